@@ -1,0 +1,8 @@
+# Three workers in three zones, as in the lab.
+apiVersion: kind.x-k8s.io/v1alpha4
+kind: Cluster
+nodes:
+  - role: control-plane
+  - {role: worker, labels: {topology.kubernetes.io/zone: zone-1}}
+  - {role: worker, labels: {topology.kubernetes.io/zone: zone-2}}
+  - {role: worker, labels: {topology.kubernetes.io/zone: zone-3}}
