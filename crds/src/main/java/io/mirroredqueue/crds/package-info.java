@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.crds;
+
+import org.jspecify.annotations.NullMarked;
