@@ -19,6 +19,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Unchanged code gives an unchanged image, so redeploying it restarts no broker. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -167,7 +168,6 @@
         <version>3.14.1</version>
         <configuration>
           <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
           <annotationProcessorPaths>
             <!-- The last Error Prone that runs on JDK 17. -->
             <path>

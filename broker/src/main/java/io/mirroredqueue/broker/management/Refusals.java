@@ -1,0 +1,44 @@
+package io.mirroredqueue.broker.management;
+
+import io.mirroredqueue.broker.Wording;
+import java.util.regex.Pattern;
+
+/** Turns the broker's validation errors, which are HTML-escaped Erlang terms, into sentences. */
+final class Refusals {
+  private static final Pattern BINARY = Pattern.compile("<<\"(.*?)\"(?:/utf8)?>>");
+  private static final Pattern BAD_REGEX =
+      Pattern.compile("regular expression but is invalid: \\{\"(.*)\",\\s*(\\d+)}");
+  private static final Pattern SETTING = Pattern.compile("\\{\"([^\"]*)\",");
+
+  private Refusals() {}
+
+  static String inPlainWords(String reason) {
+    var unescaped =
+        reason
+            .replace("&lt;", "<")
+            .replace("&gt;", ">")
+            .replace("&quot;", "\"")
+            .replace("&amp;", "&");
+    var text =
+        BINARY
+            .matcher(unescaped)
+            .replaceAll("\"$1\"")
+            .replace("Validation failed", "")
+            .strip()
+            .replaceAll("\\s+", " ");
+    var regex = BAD_REGEX.matcher(text);
+    if (regex.find()) {
+      return "pattern is not a valid regular expression: "
+          + regex.group(1)
+          + " at offset "
+          + regex.group(2);
+    }
+    if (text.endsWith("are not recognised policy settings")) {
+      var keys = SETTING.matcher(text).results().map(key -> key.group(1)).toList();
+      return "definition has settings that are not recognised: "
+          + Wording.printable(String.join(", ", keys))
+          + " (misspelt, or their plugin is not enabled)";
+    }
+    return Wording.printable(text);
+  }
+}

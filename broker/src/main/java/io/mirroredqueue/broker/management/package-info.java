@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.management;
+
+import org.jspecify.annotations.NullMarked;

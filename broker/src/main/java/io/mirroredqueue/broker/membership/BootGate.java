@@ -1,0 +1,48 @@
+package io.mirroredqueue.broker.membership;
+
+import io.mirroredqueue.broker.protocol.NodeStatus;
+import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
+import io.mirroredqueue.broker.snapshot.NodeNames;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * May a node that has data boot? Booting erases its mirror copies, which are the only ones left if
+ * a peer has lost its volume; and a node that boots in a minority starts a second cluster.
+ */
+public final class BootGate {
+  /** How long a majority waits to learn whether the absent peers still have their volumes. */
+  public static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private BootGate() {}
+
+  /**
+   * The peers that the node must wait for; none if it may boot.
+   *
+   * @param peers the other members
+   * @param answers those of their agents that answered
+   */
+  public static List<String> waitingFor(
+      List<String> peers, Map<String, NodeStatus> answers, Duration waited) {
+    var closing = in(answers, Phase.CLOSING);
+    if (!closing.isEmpty()) {
+      return closing;
+    }
+    if (!in(answers, Phase.RUNNING).isEmpty()) {
+      return List.of();
+    }
+    var blank = in(answers, Phase.BLANK);
+    if (!blank.isEmpty()) {
+      return blank;
+    }
+    boolean givenUp =
+        waited.compareTo(PATIENCE) >= 0
+            && NodeNames.isMajority(answers.size() + 1, peers.size() + 1);
+    return givenUp ? List.of() : peers.stream().filter(peer -> !answers.containsKey(peer)).toList();
+  }
+
+  private static List<String> in(Map<String, NodeStatus> answers, Phase phase) {
+    return answers.values().stream().filter(peer -> peer.in(phase)).map(NodeStatus::node).toList();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.membership;
+
+import org.jspecify.annotations.NullMarked;

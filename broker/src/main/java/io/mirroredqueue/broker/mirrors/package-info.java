@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.mirrors;
+
+import org.jspecify.annotations.NullMarked;

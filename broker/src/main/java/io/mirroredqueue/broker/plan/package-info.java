@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.plan;
+
+import org.jspecify.annotations.NullMarked;

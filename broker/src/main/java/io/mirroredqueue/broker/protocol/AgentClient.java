@@ -1,0 +1,97 @@
+package io.mirroredqueue.broker.protocol;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.snapshot.Snapshot;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** Calls one node's agent. */
+public final class AgentClient {
+  public static final String STATUS = "/v1/status";
+  public static final String SNAPSHOT = "/v1/snapshot";
+  public static final String COMMANDS = "/v1/commands";
+
+  /** A snapshot with the tag by which the agent can tell that nothing has changed since. */
+  public record Tagged(String etag, Snapshot snapshot) {}
+
+  private final URI base;
+  private final String authorization;
+
+  public AgentClient(URI base, String token) {
+    this.base = base;
+    this.authorization = authorization(token);
+  }
+
+  public static String authorization(String token) {
+    return "Bearer " + token;
+  }
+
+  /** Asks all agents at once. Those that fail to answer are left out. */
+  public static Map<String, NodeStatus> statuses(
+      Map<String, AgentClient> agents, ExecutorService threads) {
+    var calls = new HashMap<String, CompletableFuture<Optional<NodeStatus>>>();
+    agents.forEach(
+        (node, agent) -> calls.put(node, CompletableFuture.supplyAsync(agent::status, threads)));
+    var statuses = new TreeMap<String, NodeStatus>(NodeNames.BY_ORDINAL);
+    // An address can pass to another pod between our reading it and calling it.
+    calls.forEach(
+        (node, call) ->
+            call.join()
+                .filter(status -> status.node().equals(node))
+                .ifPresent(status -> statuses.put(node, status)));
+    return statuses;
+  }
+
+  private Optional<NodeStatus> status() {
+    try {
+      return Optional.of(
+          Json.MAPPER.readValue(
+              call("GET", STATUS, "", null, Duration.ofSeconds(3)).body(), NodeStatus.class));
+    } catch (IOException unreachable) {
+      return Optional.empty();
+    }
+  }
+
+  public Tagged snapshot(@Nullable Tagged previous) throws IOException {
+    var reply =
+        call(
+            "GET", SNAPSHOT, previous == null ? "" : previous.etag(), null, Duration.ofSeconds(30));
+    if (previous != null && reply.status() == HttpURLConnection.HTTP_NOT_MODIFIED) {
+      return previous;
+    }
+    return new Tagged(
+        requireNonNullElse(reply.etag(), ""), Json.MAPPER.readValue(reply.body(), Snapshot.class));
+  }
+
+  public void send(Command command) throws IOException {
+    call("POST", COMMANDS, "", command, Duration.ofMinutes(2));
+  }
+
+  private Http.Reply call(
+      String method, String path, String etag, @Nullable Object body, Duration timeout)
+      throws IOException {
+    var reply =
+        Http.send(
+            method,
+            base.resolve(path),
+            Map.of("Authorization", authorization, "If-None-Match", etag),
+            body,
+            timeout);
+    if (reply.status() >= 400) {
+      throw new IOException("the agent answered " + reply.status() + ": " + reply.text());
+    }
+    return reply;
+  }
+}

@@ -1,0 +1,49 @@
+package io.mirroredqueue.broker.protocol;
+
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import java.util.List;
+
+/**
+ * What an agent says of its node, whether or not the broker runs.
+ *
+ * @param since when the phase began, in epoch milliseconds
+ * @param members the cluster as this node last knew it
+ * @param sees the members with which it shares a database now
+ * @param lastInCluster when it last was part of a working majority, in epoch milliseconds, or 0
+ */
+public record NodeStatus(
+    String node,
+    Phase phase,
+    long since,
+    String detail,
+    String version,
+    List<String> members,
+    List<String> sees,
+    List<String> waitingFor,
+    long lastInCluster) {
+
+  public enum Phase {
+    /** An empty volume; waits to be told whether to found or to join. */
+    BLANK,
+    /**
+     * Stopped cleanly for a scale-down. Once it is forgotten, its volume holds nothing of value.
+     */
+    RETIRED,
+    /** Its data or image belongs to another cluster, node or series. */
+    FOREIGN,
+    /** Has data, and cannot safely boot without peers. */
+    WAITING,
+    BOOTING,
+    RUNNING,
+    /** The VM is up and the broker is not, as in the minority of a partition. */
+    PAUSED,
+    /** Stopping together with the whole cluster. */
+    CLOSING,
+    @JsonEnumDefaultValue
+    UNKNOWN
+  }
+
+  public boolean in(Phase... phases) {
+    return List.of(phases).contains(phase);
+  }
+}

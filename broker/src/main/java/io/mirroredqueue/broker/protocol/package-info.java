@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.protocol;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.restart;
+
+import org.jspecify.annotations.NullMarked;

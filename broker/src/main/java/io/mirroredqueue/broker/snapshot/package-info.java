@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.snapshot;
+
+import org.jspecify.annotations.NullMarked;
