@@ -1,0 +1,76 @@
+%% Takes nodes out of the cluster without losing a queue that nobody gave up.
+-module(mq_members).
+-export([forget/2, remove_replica/2, promote_offline/0]).
+
+%% Each step can be repeated, and the node stays a member until the last one.
+forget(Nodes, GiveUp) ->
+    [] = [Node || Node <- Nodes, rabbit:is_running(Node)],
+    Durable = rabbit_db_queue:get_all_durable(),
+    Orphans = [Q || Q <- Durable, amqqueue:get_exclusive_owner(Q) =:= none, holders(Q) -- Nodes =:= []],
+    %% The broker's forget would delete these.
+    case [amqqueue:get_name(Q) || Q <- Orphans] -- GiveUp of
+        [] -> ok;
+        Kept -> throw({only_copy_is_there, [Name || {resource, _, _, Name} <- Kept]})
+    end,
+    lists:foreach(fun declare_again/1, Orphans),
+    [shrink(Q, Nodes) || Q <- Durable -- Orphans, not amqqueue:is_classic(Q)],
+    [rabbit_amqqueue:internal_delete(Q, mq_names:actor())
+     || Q <- rabbit_db_queue:get_all(), not amqqueue:is_durable(Q), lists:member(amqqueue:qnode(Q), Nodes)],
+    [begin
+         _ = rabbit_stream_coordinator:forget_node(Node),
+         ok = rabbit_db_cluster:forget_member(Node, false)
+     end || Node <- Nodes, lists:member(Node, mq_node:members())],
+    ok.
+
+holders(Q) ->
+    case amqqueue:is_classic(Q) of
+        true -> [amqqueue:qnode(Q)];
+        false -> mq_snapshot:replicas(Q)
+    end.
+
+%% Only the queue's own records go, so its bindings are never at risk.
+declare_again(Q) ->
+    Name = amqqueue:get_name(Q),
+    rabbit_mnesia:execute_mnesia_transaction(
+      fun() -> [ok = mnesia:delete({Table, Name}) || Table <- [rabbit_queue, rabbit_durable_queue, gm_group]] end),
+    {_NewOrExisting, _} = rabbit_amqqueue:declare(Name, true, amqqueue:is_auto_delete(Q), amqqueue:get_arguments(Q), none, mq_names:actor()),
+    ok = rabbit_binding:recover([], [Name]).
+
+shrink(Q, Nodes) ->
+    Members = mq_snapshot:replicas(Q),
+    Left = Members -- Nodes,
+    case amqqueue:is_quorum(Q) andalso 2 * length(Left) =< length(Members) of
+        true ->
+            {resource, VHost, _, Name} = amqqueue:get_name(Q),
+            ok = erpc:call(hd(Left), rabbit_quorum_queue, force_shrink_member_to_current_member, [VHost, Name]);
+        false ->
+            [remove_replica(mq_mirrors:lookup(amqqueue:get_name(Q)), Node) || Node <- Members -- Left]
+    end.
+
+remove_replica(Q, Node) ->
+    {resource, VHost, _, Name} = amqqueue:get_name(Q),
+    ok = case amqqueue:get_type(Q) of
+             rabbit_quorum_queue -> rabbit_quorum_queue:delete_member(VHost, Name, Node);
+             rabbit_stream_queue -> rabbit_stream_queue:delete_replica(VHost, Name, Node)
+         end.
+
+%% Runs in a VM of its own while the broker is stopped. It points the lost nodes' queues at their
+%% heirs, which then recover them as leaders instead of erasing them as stale mirrors. The broker's
+%% offline forget does the same, but picks unsynchronised mirrors too and deletes the other queues.
+promote_offline() ->
+    {ok, Json} = file:read_file(os:getenv("MQ_PLAN")),
+    #{<<"lost">> := LostPods, <<"heirs">> := Heirs} = rabbit_json:decode(Json),
+    Lost = mq_names:nodes(LostPods),
+    ok = application:set_env(mnesia, dir, os:getenv("MQ_NODE_DIR")),
+    ok = mnesia:start(),
+    yes = mnesia:force_load_table(rabbit_durable_queue),
+    {atomic, _} = mnesia:sync_transaction(
+                    fun() ->
+                            [mnesia:write(rabbit_durable_queue, amqqueue:set_pid(Q, rabbit_misc:node_to_fake_pid(mq_names:node(Heir))), write)
+                             || #{<<"queue">> := Queue, <<"node">> := Heir} <- Heirs,
+                                Q <- mnesia:wread({rabbit_durable_queue, mq_names:queue(Queue)}),
+                                lists:member(amqqueue:qnode(Q), Lost)]
+                    end),
+    ok = mnesia:sync_log(),
+    stopped = mnesia:stop(),
+    halt(0).

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.agent;
+
+import org.jspecify.annotations.NullMarked;
