@@ -22,19 +22,11 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 rules:
   - apiGroups: [mirroredqueue.io]
-    resources: [mirroredqueueclusters]
+    resources: [mirroredqueueclusters, hapolicies]
     verbs: [get, list, watch]
-  # Writes add and remove the finalizer.
-  - apiGroups: [mirroredqueue.io]
-    resources: [hapolicies]
-    verbs: [get, list, watch, patch, update]
   - apiGroups: [mirroredqueue.io]
     resources: [mirroredqueueclusters/status, hapolicies/status]
-    verbs: [patch, update]
-  # For owner references that block their owner's deletion.
-  - apiGroups: [mirroredqueue.io]
-    resources: [mirroredqueueclusters/finalizers]
-    verbs: [update]
+    verbs: [patch]
   # Changing an object's owner references takes the right to delete it.
   - apiGroups: [""]
     resources: [services, secrets]
@@ -56,8 +48,10 @@ rules:
     resources: [pods]
     verbs: [get, list, watch, delete]
   - apiGroups: [""]
+    # The operator never deletes a claim. Kubernetes asks for the verb to set a claim's owner, which
+    # storage.deleteWithCluster does.
     resources: [persistentvolumeclaims]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch, patch, delete]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]

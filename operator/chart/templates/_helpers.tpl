@@ -21,19 +21,11 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{/* What the operator may do in each namespace that it watches. */}}
 {{- define "operator.rules" -}}
 - apiGroups: [mirroredqueue.io]
-  resources: [mirroredqueueclusters]
+  resources: [mirroredqueueclusters, hapolicies]
   verbs: [get, list, watch]
-# Writes add and remove the finalizer.
-- apiGroups: [mirroredqueue.io]
-  resources: [hapolicies]
-  verbs: [get, list, watch, patch, update]
 - apiGroups: [mirroredqueue.io]
   resources: [mirroredqueueclusters/status, hapolicies/status]
-  verbs: [patch, update]
-# For owner references that block their owner's deletion.
-- apiGroups: [mirroredqueue.io]
-  resources: [mirroredqueueclusters/finalizers]
-  verbs: [update]
+  verbs: [patch]
 # Changing an object's owner references takes the right to delete it.
 - apiGroups: [""]
   resources: [services, secrets]
@@ -55,8 +47,10 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
   resources: [pods]
   verbs: [get, list, watch, delete]
 - apiGroups: [""]
+  # The operator never deletes a claim. Kubernetes asks for the verb to set a claim's owner, which
+  # storage.deleteWithCluster does.
   resources: [persistentvolumeclaims]
-  verbs: [get, list, watch, patch]
+  verbs: [get, list, watch, patch, delete]
 - apiGroups: [""]
   resources: [events]
   verbs: [create]

@@ -1,5 +1,6 @@
 package io.mirroredqueue.crds;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -12,8 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Api.VERSION)
 @ShortNames("hap")
 @Categories("mq")
-@com.fasterxml.jackson.annotation.JsonClassDescription(
-    "A RabbitMQ policy that mirrors the classic queues it matches.")
+@JsonClassDescription("A RabbitMQ policy that mirrors the classic queues it matches.")
 @AdditionalPrinterColumn(name = "Cluster", jsonPath = ".spec.clusterRef.name")
 @AdditionalPrinterColumn(name = "Pattern", jsonPath = ".spec.pattern")
 @AdditionalPrinterColumn(name = "Mode", jsonPath = ".status.mode")

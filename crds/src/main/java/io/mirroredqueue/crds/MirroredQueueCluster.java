@@ -1,5 +1,6 @@
 package io.mirroredqueue.crds;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -13,8 +14,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Api.VERSION)
 @ShortNames("mqc")
 @Categories("mq")
-@com.fasterxml.jackson.annotation.JsonClassDescription(
-    "A RabbitMQ cluster whose classic mirrored queues keep their copies.")
+@JsonClassDescription("A RabbitMQ cluster whose classic mirrored queues keep their copies.")
 @ValidationRule(
     value = "self.metadata.name.size() <= 52",
     message =

@@ -1,0 +1,83 @@
+package io.mirroredqueue.operator;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import io.mirroredqueue.operator.cluster.ClusterReconciler;
+import io.mirroredqueue.operator.observe.Endpoints;
+import io.mirroredqueue.operator.policy.HaPolicyReconciler;
+import io.mirroredqueue.operator.policy.PolicyBoard;
+import io.mirroredqueue.operator.status.Events;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** Starts the operator. */
+public final class Main {
+  private static final String LEASE = "mirrored-queue-operator";
+
+  private Main() {}
+
+  public static void main(String[] args) throws IOException {
+    var settings = OperatorSettings.from(System.getenv());
+    var client = new KubernetesClientBuilder().build();
+    var operator =
+        assemble(
+            client,
+            settings,
+            Endpoints.PODS,
+            overrider ->
+                overrider.withLeaderElectionConfiguration(
+                    LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(LEASE)
+                        .withLeaseNamespace(settings.namespace())
+                        .withIdentity(settings.pod())
+                        .build()));
+    operator.installShutdownHook(Duration.ofSeconds(2));
+    HealthServer.start(operator);
+    operator.start();
+  }
+
+  /** Wires the reconcilers to a Kubernetes API and to a way of reaching pods. */
+  public static Operator assemble(
+      KubernetesClient client,
+      OperatorSettings settings,
+      Endpoints endpoints,
+      Consumer<ConfigurationServiceOverrider> more) {
+    var operator =
+        new Operator(
+            more.andThen(
+                overrider ->
+                    overrider.withKubernetesClient(client).withConcurrentReconciliationThreads(8)));
+    var board = new PolicyBoard();
+    var events = new Events(client);
+    register(operator, new ClusterReconciler(client, settings, endpoints, board, events), settings);
+    register(operator, new HaPolicyReconciler(client, board, events), settings);
+    return operator;
+  }
+
+  /** Consent comes as an annotation, which does not change the generation. */
+  private static <R extends HasMetadata> void register(
+      Operator operator, Reconciler<R> reconciler, OperatorSettings settings) {
+    operator.register(
+        reconciler,
+        config -> {
+          config
+              .withGenerationAware(false)
+              .withTriggerReconcilerOnAllEvents(true)
+              .withOnUpdateFilter(Changes::ofIntent)
+              .withRetry(
+                  new GenericRetry()
+                      .setInitialInterval(500)
+                      .setMaxInterval(30_000)
+                      .withoutMaxAttempts());
+          if (!settings.watched().isEmpty()) {
+            config.settingNamespaces(settings.watched());
+          }
+        });
+  }
+}

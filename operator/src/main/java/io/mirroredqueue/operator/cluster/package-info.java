@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.cluster;
+
+import org.jspecify.annotations.NullMarked;

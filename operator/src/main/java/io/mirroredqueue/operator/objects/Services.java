@@ -1,0 +1,49 @@
+package io.mirroredqueue.operator.objects;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import java.util.List;
+
+/** The Service for clients, and one for each node. */
+public final class Services {
+  private Services() {}
+
+  public static Service forClients(Names names) {
+    var spec = names.cluster().getSpec();
+    return new ServiceBuilder()
+        .withMetadata(
+            names
+                .child(names.clientService())
+                .edit()
+                .withAnnotations(spec.service().annotations())
+                .build())
+        .withNewSpec()
+        .withType(spec.service().type().name())
+        .withSelector(names.selector())
+        .withPorts(ports(Ports.forClients(spec)))
+        .endSpec()
+        .build();
+  }
+
+  /** A fixed address for the node's name, so that no DNS cache points at its previous pod. */
+  public static Service forNode(Names names, String pod) {
+    return new ServiceBuilder()
+        .withMetadata(names.child(pod))
+        .withNewSpec()
+        .withType("ClusterIP")
+        .withPublishNotReadyAddresses(true)
+        .withSelector(names.selector())
+        .addToSelector("statefulset.kubernetes.io/pod-name", pod)
+        .withPorts(ports(Ports.PEER))
+        .endSpec()
+        .build();
+  }
+
+  private static List<ServicePort> ports(List<Ports.Port> ports) {
+    return ports.stream()
+        .map(port -> new ServicePortBuilder().withName(port.name()).withPort(port.number()).build())
+        .toList();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.objects;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.observe;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.policy;
+
+import org.jspecify.annotations.NullMarked;

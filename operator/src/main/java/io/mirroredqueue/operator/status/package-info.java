@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.status;
+
+import org.jspecify.annotations.NullMarked;
