@@ -7,6 +7,7 @@ boot() ->
     Parent = self(),
     spawn(fun() -> listen(Parent) end),
     receive listening -> ok end,
+    mq_code:prepare(),
     ok = rabbit:boot(),
     mq_node:booted().
 

@@ -10,6 +10,7 @@ final class BootErrors {
 
   private final StringBuilder errors = new StringBuilder();
   private volatile boolean booted;
+  private boolean explained;
 
   boolean booted() {
     return booted;
@@ -20,7 +21,9 @@ final class BootErrors {
     if (line.contains("completed with ") || line.contains("Server startup complete")) {
       booted = true;
     }
-    if (!booted && errors.length() < LIMIT) {
+    // What follows is the supervisors' account of the same failure.
+    explained |= line.contains("supervisor: {") || line.contains("crasher:");
+    if (!booted && !explained && errors.length() < LIMIT) {
       var error = ERROR.matcher(line.replaceAll("\u001b\\[[\\d;]*m", ""));
       if (error.find()) {
         errors.append(' ').append(error.group(1).strip());

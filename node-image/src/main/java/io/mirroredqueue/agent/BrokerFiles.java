@@ -38,7 +38,7 @@ final class BrokerFiles {
     var users = settings.config().settings();
     var all = new TreeMap<String, String>();
     all.put("log.console", "true");
-    all.put("log.console.use_colors", "false");
+    all.put("log.console.use_colors", "off");
     all.put("log.file", "false");
     // Two lines for each mirror that comes or goes would bury everything else.
     all.put("log.mirroring.level", "warning");

@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.mirroredqueue.operator.cluster.ClusterReconciler;
@@ -14,30 +13,25 @@ import io.mirroredqueue.operator.policy.HaPolicyReconciler;
 import io.mirroredqueue.operator.policy.PolicyBoard;
 import io.mirroredqueue.operator.status.Events;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.function.Consumer;
 
 /** Starts the operator. */
 public final class Main {
-  private static final String LEASE = "mirrored-queue-operator";
 
   private Main() {}
 
   public static void main(String[] args) throws IOException {
     var settings = OperatorSettings.from(System.getenv());
     var client = new KubernetesClientBuilder().build();
-    var operator =
-        assemble(
-            client,
-            settings,
-            Endpoints.PODS,
-            overrider ->
-                overrider.withLeaderElectionConfiguration(
-                    LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(LEASE)
-                        .withLeaseNamespace(settings.namespace())
-                        .withIdentity(settings.pod())
-                        .build()));
-    operator.installShutdownHook(Duration.ofSeconds(2));
+    var leadership = new Leadership(client, settings);
+    var operator = assemble(client, settings, Endpoints.PODS, leadership::configure);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  operator.stop();
+                  leadership.release();
+                }));
     HealthServer.start(operator);
     operator.start();
   }
