@@ -12,6 +12,7 @@ import io.mirroredqueue.e2e.cluster.Workload;
 import io.mirroredqueue.e2e.kube.AuditLog;
 import io.mirroredqueue.e2e.kube.Lab;
 import io.mirroredqueue.e2e.kube.Namespace;
+import io.mirroredqueue.e2e.kube.Operator;
 import io.mirroredqueue.e2e.kube.Resource;
 import io.mirroredqueue.e2e.run.Json;
 import io.mirroredqueue.e2e.run.Wait;
@@ -141,6 +142,21 @@ class ClusterIT {
         .retain("name", "labels", "annotations", "ownerReferences");
 
     namespace.kubectl("delete", "secret/orders-internal");
+    Wait.until(
+        "the Secret is put back",
+        Wait.REACTION,
+        () ->
+            assertThat(
+                    namespace
+                        .get("secret/orders-internal")
+                        .path("data")
+                        .equals(secret.path("data")))
+                .as("the same data")
+                .isTrue());
+
+    bench.stopOperator();
+    namespace.kubectl("delete", "secret/orders-internal");
+    Operator.start();
 
     assertThat(cluster.resource().awaitStalled("CredentialsLost", Wait.REACTION).message())
         .contains("orders-internal");

@@ -4,6 +4,7 @@ import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.crds.ClusterSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The ports of a node. */
@@ -15,6 +16,12 @@ public final class Ports {
   static final Port AGENT = new Port("agent", NodeConfig.AGENT_PORT);
   static final List<Port> PEER =
       List.of(new Port("epmd", 4369), new Port("distribution", 25672), AGENT);
+
+  /** rabbitmqctl listens on one of these, and other nodes send it their part of a listing there. */
+  static final List<Port> CLI =
+      IntStream.rangeClosed(35672, 35682)
+          .mapToObj(number -> new Port("cli-" + number, number))
+          .toList();
 
   private static final Port PROMETHEUS = new Port("prometheus", 15692);
   private static final Port MQTT = new Port("mqtt", 1883);

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The Service for clients, and one for each node. */
 public final class Services {
@@ -36,7 +37,7 @@ public final class Services {
         .withPublishNotReadyAddresses(true)
         .withSelector(names.selector())
         .addToSelector("statefulset.kubernetes.io/pod-name", pod)
-        .withPorts(ports(Ports.PEER))
+        .withPorts(ports(Stream.concat(Ports.PEER.stream(), Ports.CLI.stream()).toList()))
         .endSpec()
         .build();
   }
