@@ -249,6 +249,12 @@ spec:
                   synchronised:
                     description: Governed queues with all their copies synchronised.
                     type: integer
+                  underReplicated:
+                    description: Governed queues with fewer copies than wanted.
+                    type: integer
+                  unsynchronised:
+                    description: Governed queues with all their copies, not all synchronised.
+                    type: integer
                 type: object
               shadowedBy:
                 description: The first of the policies that win over this one on queues

@@ -2,6 +2,8 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  labels:
+    servicebinding.io/provisioned-service: 'true'
   name: mirroredqueueclusters.mirroredqueue.io
 spec:
   group: mirroredqueue.io
@@ -63,6 +65,65 @@ spec:
                   A change restarts the nodes one at a time.
                 maxProperties: 100
                 type: object
+              defaultUser:
+                description: 'The administrator whose login is in the Secret <name>-default-user.
+                  Default: generated.'
+                properties:
+                  secretName:
+                    description: A Secret with the keys username and password. Editing
+                      it rotates the login.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - secretName
+                type: object
+              definitions:
+                description: definitions.json files, imported when the cluster is
+                  created and whenever they change. Nothing is deleted by an import.
+                items:
+                  properties:
+                    configMapKeyRef:
+                      description: A key of a ConfigMap. An export holds password
+                        hashes, so prefer a Secret.
+                      properties:
+                        key:
+                          description: The key that holds the definitions.json file.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name, in this namespace.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - key
+                      - name
+                      type: object
+                    secretKeyRef:
+                      description: A key of a Secret.
+                      properties:
+                        key:
+                          description: The key that holds the definitions.json file.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name, in this namespace.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - key
+                      - name
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: give either configMapKeyRef or secretKeyRef
+                    rule: has(self.configMapKeyRef) != has(self.secretKeyRef)
+                maxItems: 20
+                type: array
               image:
                 description: 'The node image. Default: the one bundled with the operator.
                   A plain RabbitMQ image lacks the agent and does not work.'
@@ -759,6 +820,34 @@ spec:
                     minimum: 1.0
                     type: integer
                 type: object
+              tls:
+                description: TLS for messaging and management. A change restarts the
+                  nodes one at a time.
+                properties:
+                  clientCertificates:
+                    default: None
+                    description: Whether messaging clients must show a certificate
+                      signed by the Secret's ca.crt. The management port never asks
+                      for one.
+                    enum:
+                    - None
+                    - Optional
+                    - Required
+                    type: string
+                  closePlainPorts:
+                    default: false
+                    description: When true, messaging and management are served over
+                      TLS only. Metrics stay plain.
+                    type: boolean
+                  secretName:
+                    description: A kubernetes.io/tls Secret. A renewed certificate
+                      is served without a restart.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - secretName
+                type: object
               version:
                 default: '3.13'
                 description: The RabbitMQ series. A node refuses to start from an
@@ -773,6 +862,13 @@ spec:
               observedGeneration: -1
             description: What was measured.
             properties:
+              binding:
+                description: The Secret for Service Binding.
+                properties:
+                  name:
+                    description: The Secret's name.
+                    type: string
+                type: object
               conditions:
                 description: Ready, Available, Reconciling and Stalled (a person must
                   act).

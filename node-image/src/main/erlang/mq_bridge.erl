@@ -56,6 +56,7 @@ call(#{<<"type">> := <<"Snapshot">>, <<"unless">> := Tag}) -> {raw, mq_snapshot:
 call(#{<<"type">> := <<"Stopping">>, <<"state">> := State}) -> mq_node:set(stopping, State);
 call(#{<<"type">> := <<"CloseClients">>}) -> mq_node:close_clients();
 call(#{<<"type">> := <<"Closed">>}) -> mq_node:set(closed, true);
+call(#{<<"type">> := <<"ReloadCertificates">>}) -> ssl:clear_pem_cache();
 call(#{<<"type">> := <<"StopApp">>}) -> rabbit:stop();
 call(#{<<"type">> := <<"Administrator">>, <<"user">> := User, <<"password">> := Password}) ->
     mq_node:administrator(User, Password);

@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -50,6 +51,16 @@ public record ClusterSpec(
         @JsonPropertyDescription(
             "Plugins to enable beside management and Prometheus. Protocol plugins get their ports on the client Service.")
         List<String> plugins,
+    @JsonPropertyDescription(
+            "The administrator whose login is in the Secret <name>-default-user. Default: generated.")
+        @Nullable DefaultUser defaultUser,
+    @Size(max = 20)
+        @JsonPropertyDescription(
+            "definitions.json files, imported when the cluster is created and whenever they change. Nothing is deleted by an import.")
+        List<DefinitionsSource> definitions,
+    @JsonPropertyDescription(
+            "TLS for messaging and management. A change restarts the nodes one at a time.")
+        @Nullable Tls tls,
     @Default("{}") @JsonPropertyDescription("The Service that clients connect to.")
         ClientService service,
     @Default("{}")
@@ -70,7 +81,15 @@ public record ClusterSpec(
   public ClusterSpec {
     config = requireNonNullElse(config, Map.of());
     plugins = requireNonNullElse(plugins, List.of());
+    definitions = requireNonNullElse(definitions, List.of());
   }
+
+  public record DefaultUser(
+      @Required
+          @Size(min = 1, max = 253)
+          @JsonPropertyDescription(
+              "A Secret with the keys username and password. Editing it rotates the login.")
+          String secretName) {}
 
   @ValidationRule(
       value =

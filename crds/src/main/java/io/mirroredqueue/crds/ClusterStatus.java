@@ -32,13 +32,16 @@ public record ClusterStatus(
     @JsonPropertyDescription("Each node.") List<Member> members,
     @JsonPropertyDescription("Risks that need no action right now.") List<String> warnings,
     @JsonPropertyDescription("A step that may lose data, and so waits for consent.")
-        @Nullable Incident incident) {
+        @Nullable Incident incident,
+    @JsonPropertyDescription("The Secret for Service Binding.") @Nullable Binding binding) {
 
   public ClusterStatus {
     conditions = requireNonNullElse(conditions, List.of());
     members = requireNonNullElse(members, List.of());
     warnings = requireNonNullElse(warnings, List.of());
   }
+
+  public record Binding(@JsonPropertyDescription("The Secret's name.") String name) {}
 
   public record Queues(
       @JsonPropertyDescription("Classic queues whose policy asks for more than one copy.")

@@ -1,5 +1,7 @@
 package io.mirroredqueue.crds;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -30,4 +32,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
 public final class HaPolicy extends CustomResource<HaPolicySpec, HaPolicyStatus>
     implements Namespaced {
   private static final long serialVersionUID = 1L;
+
+  /** The policy's name in the broker. */
+  public String brokerName() {
+    return requireNonNullElse(getSpec().name(), getMetadata().getName());
+  }
 }

@@ -40,6 +40,10 @@ public record HaPolicyStatus(
           int governed,
       @JsonPropertyDescription("Governed queues with all their copies synchronised.")
           int synchronised,
+      @JsonPropertyDescription("Governed queues with fewer copies than wanted.")
+          int underReplicated,
+      @JsonPropertyDescription("Governed queues with all their copies, not all synchronised.")
+          int unsynchronised,
       @JsonPropertyDescription("Governed queues that cannot be used now.") int down,
       @JsonPropertyDescription("Queues that this policy matches but loses to another.")
           int shadowed) {}

@@ -2,6 +2,7 @@ package io.mirroredqueue.crds;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.Labels;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -14,6 +15,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Api.VERSION)
 @ShortNames("mqc")
 @Categories("mq")
+@Labels("servicebinding.io/provisioned-service=true")
 @JsonClassDescription("A RabbitMQ cluster whose classic mirrored queues keep their copies.")
 @ValidationRule(
     value = "self.metadata.name.size() <= 52",

@@ -31,6 +31,7 @@ public final class Agent {
       node.open();
       new AgentServer(settings, node, bridge, departure).start();
       ledger.start();
+      CertificateWatch.start(bridge);
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(

@@ -92,6 +92,10 @@ final class Bridge {
     call(Map.of("type", "Closed"), QUICK);
   }
 
+  void reloadCertificates() throws IOException {
+    call(Map.of("type", "ReloadCertificates"), QUICK);
+  }
+
   void stopApp() throws IOException {
     call(Map.of("type", "StopApp"), SLOW);
   }

@@ -2,15 +2,17 @@ package io.mirroredqueue.operator;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.objects.Names;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One replica works at a time, under a Lease in the operator's own namespace. */
-record Leadership(KubernetesClient client, OperatorSettings settings) {
+record Leadership(KubernetesClient client, OperatorSettings settings, Metrics metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
   void configure(ConfigurationServiceOverrider overrider) {
@@ -20,6 +22,9 @@ record Leadership(KubernetesClient client, OperatorSettings settings) {
             LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(Names.OPERATOR)
                 .withLeaseNamespace(settings.namespace())
                 .withIdentity(settings.pod())
+                .withLeaderCallbacks(
+                    new LeaderCallbacks(
+                        () -> metrics.leading(true), () -> metrics.leading(false), leader -> {}))
                 .withRetryPeriod(Duration.ofSeconds(1))
                 .build());
   }

@@ -8,6 +8,7 @@ import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.mirroredqueue.operator.cluster.ClusterReconciler;
+import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.policy.HaPolicyReconciler;
 import io.mirroredqueue.operator.policy.PolicyBoard;
@@ -23,8 +24,9 @@ public final class Main {
   public static void main(String[] args) throws IOException {
     var settings = OperatorSettings.from(System.getenv());
     var client = new KubernetesClientBuilder().build();
-    var leadership = new Leadership(client, settings);
-    var operator = assemble(client, settings, Endpoints.PODS, leadership::configure);
+    var metrics = new Metrics();
+    var leadership = new Leadership(client, settings, metrics);
+    var operator = assemble(client, settings, Endpoints.PODS, metrics, leadership::configure);
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -32,7 +34,7 @@ public final class Main {
                   operator.stop();
                   leadership.release();
                 }));
-    HealthServer.start(operator);
+    HealthServer.start(operator, metrics);
     operator.start();
   }
 
@@ -41,6 +43,7 @@ public final class Main {
       KubernetesClient client,
       OperatorSettings settings,
       Endpoints endpoints,
+      Metrics metrics,
       Consumer<ConfigurationServiceOverrider> more) {
     var operator =
         new Operator(
@@ -49,8 +52,11 @@ public final class Main {
                     overrider.withKubernetesClient(client).withConcurrentReconciliationThreads(8)));
     var board = new PolicyBoard();
     var events = new Events(client);
-    register(operator, new ClusterReconciler(client, settings, endpoints, board, events), settings);
-    register(operator, new HaPolicyReconciler(client, board, events), settings);
+    register(
+        operator,
+        new ClusterReconciler(client, settings, endpoints, board, events, metrics),
+        settings);
+    register(operator, new HaPolicyReconciler(client, board, events, metrics), settings);
     return operator;
   }
 

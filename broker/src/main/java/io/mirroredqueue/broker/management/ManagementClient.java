@@ -2,26 +2,30 @@ package io.mirroredqueue.broker.management;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.protocol.Endpoint;
 import io.mirroredqueue.broker.protocol.Http;
 import io.mirroredqueue.broker.snapshot.Ownership;
 import io.mirroredqueue.broker.snapshot.Policy;
 import io.mirroredqueue.broker.snapshot.PolicyId;
 import java.io.IOException;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that we make to RabbitMQ's management API. */
 public final class ManagementClient {
-  /** The bridge reads ownership notes by the same prefix. */
-  private static final String OWNERSHIP = "mirroredqueue.io/policy/";
+  /**
+   * Starts the name of each global parameter that we keep. The bridge reads "policy/" notes too.
+   */
+  public static final String OUR_PARAMETERS = "mirroredqueue.io/";
 
   /** A changed policy is applied to every queue before the broker answers. */
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -44,11 +48,11 @@ public final class ManagementClient {
     }
   }
 
-  private final URI base;
+  private final Endpoint server;
   private final String authorization;
 
-  public ManagementClient(URI base, String user, String password) {
-    this.base = base;
+  public ManagementClient(Endpoint server, String user, String password) {
+    this.server = server;
     this.authorization =
         "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
   }
@@ -65,16 +69,36 @@ public final class ManagementClient {
   }
 
   public void putOwnership(Ownership ownership) throws IOException {
-    // As a string, because the broker would turn nested empty objects and nulls into other terms.
-    call(
-        "PUT",
-        Map.of("value", Json.write(ownership)),
-        "global-parameters",
-        parameter(ownership.policy()));
+    putNote(noteOn(ownership.policy()), ownership);
   }
 
   public void deleteOwnership(PolicyId policy) throws IOException {
-    call("DELETE", null, "global-parameters", parameter(policy));
+    call("DELETE", null, "global-parameters", OUR_PARAMETERS + noteOn(policy));
+  }
+
+  /** Keeps a value in the broker, where it travels with the data. */
+  public void putNote(String name, Object value) throws IOException {
+    // As a string, because the broker would turn nested empty objects and nulls into other terms.
+    call("PUT", Map.of("value", Json.write(value)), "global-parameters", OUR_PARAMETERS + name);
+  }
+
+  public <T> Optional<T> note(String name, Class<T> type) throws IOException {
+    var value = call("GET", null, "global-parameters", OUR_PARAMETERS + name).path("value");
+    return value.isTextual()
+        ? Optional.of(Json.MAPPER.readValue(value.asText(), type))
+        : Optional.empty();
+  }
+
+  public JsonNode users() throws IOException {
+    return call("GET", null, "users");
+  }
+
+  public void deleteUser(String user) throws IOException {
+    call("DELETE", null, "users", user);
+  }
+
+  public void load(JsonNode definitions) throws IOException {
+    call("POST", definitions, "definitions");
   }
 
   public void putAdministrator(String user, String password) throws IOException {
@@ -94,19 +118,17 @@ public final class ManagementClient {
     }
   }
 
-  private static String parameter(PolicyId policy) {
-    return OWNERSHIP + Json.digest(policy);
+  private static String noteOn(PolicyId policy) {
+    return "policy/" + Json.digest(policy);
   }
 
-  private void call(String method, @Nullable Object body, String... segments) throws IOException {
+  /** Returns a missing node for what is not there to be read or deleted. */
+  private JsonNode call(String method, @Nullable Object body, String... segments)
+      throws IOException {
     var path = Stream.of(segments).map(Http::encode).collect(Collectors.joining("/"));
     var reply =
         Http.send(
-            method,
-            URI.create(base + "/api/" + path),
-            Map.of("Authorization", authorization),
-            body,
-            TIMEOUT);
+            method, server, "/api/" + path, Map.of("Authorization", authorization), body, TIMEOUT);
     if (reply.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
       throw new Unauthorised();
     }
@@ -115,10 +137,12 @@ public final class ManagementClient {
           Refusals.inPlainWords(
               Json.MAPPER.readTree(reply.body()).path("reason").asText(reply.text())));
     }
-    boolean alreadyGone =
-        method.equals("DELETE") && reply.status() == HttpURLConnection.HTTP_NOT_FOUND;
-    if (reply.status() >= 300 && !alreadyGone) {
+    if (body == null && reply.status() == HttpURLConnection.HTTP_NOT_FOUND) {
+      return Json.MAPPER.missingNode();
+    }
+    if (reply.status() >= 300) {
       throw new IOException(method + " /api/" + path + " gave " + reply.status());
     }
+    return Json.MAPPER.readTree(reply.body());
   }
 }

@@ -39,6 +39,7 @@ final class Refusals {
           + Wording.printable(String.join(", ", keys))
           + " (misspelt, or their plugin is not enabled)";
     }
-    return Wording.printable(text);
+    // An error about a shovel or an upstream quotes its URI.
+    return Wording.printable(text.replaceAll("://[^\\s\"]*@", "://***@"));
   }
 }

@@ -53,9 +53,13 @@ public record Claim(
     }
   }
 
+  public static boolean covers(List<String> vhosts, String vhost) {
+    return vhosts.contains(EVERY_VHOST) || vhosts.contains(vhost);
+  }
+
   public List<PolicyId> targets(Snapshot snapshot) {
     return snapshot.vhosts().stream()
-        .filter(vhost -> vhosts.contains(EVERY_VHOST) || vhosts.contains(vhost))
+        .filter(vhost -> covers(vhosts, vhost))
         .map(vhost -> new PolicyId(vhost, name))
         .toList();
   }

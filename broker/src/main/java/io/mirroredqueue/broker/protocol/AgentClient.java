@@ -85,7 +85,8 @@ public final class AgentClient {
     var reply =
         Http.send(
             method,
-            base.resolve(path),
+            Endpoint.plain(base),
+            path,
             Map.of("Authorization", authorization, "If-None-Match", etag),
             body,
             timeout);

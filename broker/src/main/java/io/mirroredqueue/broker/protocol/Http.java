@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mirroredqueue.broker.Json;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -35,9 +33,14 @@ public final class Http {
   }
 
   public static Reply send(
-      String method, URI uri, Map<String, String> headers, @Nullable Object body, Duration timeout)
+      String method,
+      Endpoint server,
+      String path,
+      Map<String, String> headers,
+      @Nullable Object body,
+      Duration timeout)
       throws IOException {
-    var connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
+    var connection = server.open(path);
     connection.setRequestMethod(method);
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout((int) timeout.toMillis());

@@ -27,6 +27,9 @@ public record NodeConfig(
   public static final String TOKEN = "agent-token";
   public static final String OPERATOR_PASSWORD = "operator-password";
 
+  /** Where the user's TLS Secret is mounted. */
+  public static final String TLS_DIR = "/etc/mirroredqueue/tls";
+
   public static final String OPERATOR_USER = "mirroredqueue-operator";
   public static final int AGENT_PORT = 15680;
 

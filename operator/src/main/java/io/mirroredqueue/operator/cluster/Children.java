@@ -2,6 +2,7 @@ package io.mirroredqueue.operator.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -135,7 +136,7 @@ final class Children {
   }
 
   private static JsonNode spec(HasMetadata object) {
-    return Json.MAPPER.valueToTree(object).path("spec");
+    return Json.MAPPER.valueToTree(object).path(object instanceof Secret ? "data" : "spec");
   }
 
   private static String key(HasMetadata object) {

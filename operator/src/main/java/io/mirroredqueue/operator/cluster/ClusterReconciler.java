@@ -24,6 +24,7 @@ import io.mirroredqueue.crds.HaPolicy;
 import io.mirroredqueue.crds.MirroredQueueCluster;
 import io.mirroredqueue.operator.Changes;
 import io.mirroredqueue.operator.OperatorSettings;
+import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.objects.Names;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.observe.Trigger;
@@ -54,10 +55,10 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
           Pod.class,
           PersistentVolumeClaim.class);
 
-  /** For the decisions that time alone changes. */
+  /** For the decisions that time alone changes, and for the user's Secrets, which are polled. */
   private static final Duration UNSETTLED = Duration.ofSeconds(2);
 
-  private static final Duration SETTLED = Duration.ofSeconds(15);
+  private static final Duration SETTLED = Duration.ofSeconds(5);
 
   private record Entry(String uid, ManagedCluster cluster) {}
 
@@ -70,7 +71,8 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
       OperatorSettings settings,
       Endpoints endpoints,
       PolicyBoard board,
-      Events events) {
+      Events events,
+      Metrics metrics) {
     var threads =
         Executors.newCachedThreadPool(
             task -> {
@@ -80,7 +82,14 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
             });
     shared =
         new ManagedCluster.Shared(
-            client, settings, endpoints, threads, events, board, new StatusWriter<>(client));
+            client,
+            settings,
+            endpoints,
+            threads,
+            events,
+            metrics,
+            board,
+            new StatusWriter<>(client));
   }
 
   @Override

@@ -77,7 +77,8 @@ record ClusterReport(Cached cached, ClusterFacts facts, Zones zones) {
                 incident.id(),
                 incident.kind().name(),
                 incident.message(),
-                incident.queues().stream().limit(LISTED_QUEUES).map(QueueId::toString).toList()));
+                incident.queues().stream().limit(LISTED_QUEUES).map(QueueId::toString).toList()),
+        new ClusterStatus.Binding(names.defaultUserSecret()));
   }
 
   private static ClusterStatus.Queues count(Snapshot snapshot) {

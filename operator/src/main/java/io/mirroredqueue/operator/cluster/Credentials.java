@@ -1,5 +1,8 @@
 package io.mirroredqueue.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -7,7 +10,6 @@ import io.mirroredqueue.broker.plan.Incident;
 import io.mirroredqueue.broker.plan.Progress;
 import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.plan.Step;
-import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.operator.objects.Names;
 import io.mirroredqueue.operator.status.Events;
@@ -20,12 +22,14 @@ import java.util.UUID;
 
 /** A cluster's two Secrets. They are generated once, and never again unasked while data exists. */
 final class Credentials {
+  private final Inputs inputs;
   private final Events events;
 
   /** What was last seen, to put back a Secret that somebody deletes. */
   private final Map<String, Secret> seen = new HashMap<>();
 
-  Credentials(Events events) {
+  Credentials(Inputs inputs, Events events) {
+    this.inputs = inputs;
     this.events = events;
   }
 
@@ -57,37 +61,37 @@ final class Credentials {
     return nothingLeft ? internals.record(cached.client(), Roster.EMPTY) : internals;
   }
 
+  /** The login is the user's if the spec names a Secret, and ours follows it. */
   Login ensureLogin(Cached cached) throws Obstacle {
     var names = cached.names();
     var name = names.defaultUserSecret();
+    var source = names.cluster().getSpec().defaultUser();
+    var given =
+        source == null
+            ? null
+            : Login.in(inputs.secret(cached, source.secretName(), "spec.defaultUser"));
+    if (given != null && requireNonNull(source).secretName().equals(name)) {
+      return given;
+    }
     var secret = find(cached, name).orElse(null);
     if (secret == null) {
-      requireNoDataOrConsent(
-          cached,
-          name,
-          "Generates a new password for the default user. Clients that have the old one are locked out; no message is lost.");
+      if (given == null) {
+        requireNoDataOrConsent(
+            cached,
+            name,
+            "Generates a new password for the default user. Clients that have the old one are locked out; no message is lost.");
+      }
       secret =
           cached
               .client()
               .resource(
                   new SecretBuilder()
                       .withMetadata(names.kept(name))
-                      .withData(Login.generate().data(names))
+                      .withData(requireNonNullElse(given, Login.generate()).data(names))
                       .build())
               .create();
     }
-    var login = Login.in(secret);
-    if (login.user().isEmpty()
-        || login.password().isEmpty()
-        || login.user().equals(NodeConfig.OPERATOR_USER)) {
-      throw new Obstacle(
-          Progress.Reason.CredentialsLost,
-          "Secret "
-              + name
-              + " needs a username other than "
-              + NodeConfig.OPERATOR_USER
-              + ", and a password");
-    }
+    var login = given == null ? Login.in(secret) : given;
     keep(cached, secret, login.data(names));
     return login;
   }

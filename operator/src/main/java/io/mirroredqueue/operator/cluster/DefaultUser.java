@@ -1,17 +1,19 @@
 package io.mirroredqueue.operator.cluster;
 
 import io.mirroredqueue.broker.management.ManagementClient;
-import io.mirroredqueue.broker.snapshot.Snapshot;
+import io.mirroredqueue.broker.plan.Progress;
 import io.mirroredqueue.operator.observe.Lane;
 import io.mirroredqueue.operator.observe.Observation;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the broker accept the login in the default user's Secret. */
+/** Makes the broker accept the default user's login, and no former one. */
 final class DefaultUser {
   private static final Duration RECHECK = Duration.ofMinutes(1);
+  private static final String NOTE = "default-user";
 
   private final Lane lane;
   private volatile @Nullable Login accepted;
@@ -21,21 +23,27 @@ final class DefaultUser {
     this.lane = lane;
   }
 
-  /** Returns whether the broker is known to accept the login. */
-  boolean ensure(Login login, Observation observation, Snapshot snapshot, BrokerAccess access) {
+  /** Returns what keeps the broker from being known to accept the login. */
+  Optional<Progress> ensure(Login login, Observation observation, BrokerAccess access) {
     boolean known = login.equals(accepted);
     if (!known || checkedAt.plus(RECHECK).isBefore(Instant.now())) {
       lane.offer(
           observation,
           () -> {
-            if (!access.as(login.user(), login.password()).canLogIn()) {
-              access.call(broker -> create(broker, login, snapshot));
-            }
+            access.call(broker -> apply(broker, login, access));
             accepted = login;
             checkedAt = Instant.now();
           });
     }
-    return known;
+    return known
+        ? Optional.empty()
+        : Optional.of(
+            lane.failure()
+                .map(
+                    failure ->
+                        new Progress(
+                            Progress.Reason.Retrying, "Cannot set the default user: " + failure))
+                .orElse(new Progress(Progress.Reason.Configuring, "Checking the default user")));
   }
 
   /** The broker may come back as a new, empty cluster. */
@@ -43,13 +51,23 @@ final class DefaultUser {
     accepted = null;
   }
 
-  /** The password comes last, so that a login which works has its permissions too. */
-  private static void create(ManagementClient broker, Login login, Snapshot snapshot)
+  /** The note comes last, so that a new user whose set-up was cut short is set up again. */
+  private static void apply(ManagementClient broker, Login login, BrokerAccess access)
       throws IOException {
-    if (snapshot.vhosts().contains("/")) {
-      broker.putAdministrator(login.user(), SecretText.random());
-      broker.grantAll(login.user(), "/");
+    var former = broker.note(NOTE, String.class);
+    boolean sameUser = former.equals(Optional.of(login.user()));
+    if (sameUser && access.as(login.user(), login.password()).canLogIn()) {
+      return;
     }
     broker.putAdministrator(login.user(), login.password());
+    if (access.snapshot().vhosts().contains("/")) {
+      broker.grantAll(login.user(), "/");
+    }
+    if (!sameUser) {
+      if (former.isPresent()) {
+        broker.deleteUser(former.get());
+      }
+      broker.putNote(NOTE, login.user());
+    }
   }
 }

@@ -1,24 +1,21 @@
 package io.mirroredqueue.operator.cluster;
 
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.mirroredqueue.broker.plan.ClusterFacts;
 import io.mirroredqueue.broker.plan.Planner;
-import io.mirroredqueue.broker.plan.Progress.Reason;
-import io.mirroredqueue.broker.plan.Restoration;
 import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.restart.StopRule;
 import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.snapshot.Snapshot;
 import io.mirroredqueue.crds.Api;
-import io.mirroredqueue.crds.ClusterSpec;
 import io.mirroredqueue.crds.ClusterStatus;
-import io.mirroredqueue.crds.MirroredQueueCluster;
 import io.mirroredqueue.operator.OperatorSettings;
+import io.mirroredqueue.operator.metrics.ClusterMeters;
+import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.observe.ClusterObserver;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.observe.Lane;
@@ -28,13 +25,12 @@ import io.mirroredqueue.operator.policy.PolicyPusher;
 import io.mirroredqueue.operator.status.Conditions;
 import io.mirroredqueue.operator.status.Events;
 import io.mirroredqueue.operator.status.StatusWriter;
-import java.net.HttpURLConnection;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,110 +47,125 @@ final class ManagedCluster {
       Endpoints endpoints,
       ExecutorService threads,
       Events events,
+      Metrics metrics,
       PolicyBoard board,
       StatusWriter<ClusterStatus> statuses) {}
 
   private final Shared shared;
   private final ClusterObserver observer;
-  private final Credentials credentials;
+  private final ClusterMeters meters;
+  private final Certificates certificates;
   private final Provisioner provisioner;
   private final StepRunner steps;
-  private final DefaultUser defaultUser;
+  private final BrokerSetup setup;
   private final PolicyPusher policies;
   private final Zones zones;
 
   ManagedCluster(Shared shared, ResourceID id, Runnable reconcileAgain) {
     this.shared = shared;
-    var name = id.getNamespace().orElse("") + "/" + id.getName();
-    observer = new ClusterObserver(shared.endpoints(), shared.threads(), reconcileAgain);
-    credentials = new Credentials(shared.events());
-    provisioner = new Provisioner(shared.settings(), credentials);
+    var polling = new ClusterObserver(shared.endpoints(), shared.threads(), reconcileAgain);
+    Function<String, Lane> lanes =
+        job ->
+            new Lane(
+                id.getNamespace().orElse("") + "/" + id.getName() + " " + job,
+                polling,
+                shared.threads());
+    var inputs = new Inputs();
+    observer = polling;
+    meters = new ClusterMeters(shared.metrics(), id);
+    certificates = new Certificates(inputs);
+    provisioner =
+        new Provisioner(shared.settings(), new Credentials(inputs, shared.events()), certificates);
     steps =
-        new StepRunner(
-            shared.client(),
-            shared.events(),
-            observer,
-            new Lane(name + " nodes", observer, shared.threads()));
-    defaultUser = new DefaultUser(new Lane(name + " default user", observer, shared.threads()));
-    policies =
-        new PolicyPusher(
-            id,
-            shared.board(),
-            shared.events(),
-            new Lane(name + " policies", observer, shared.threads()));
+        new StepRunner(shared.client(), shared.events(), meters, observer, lanes.apply("nodes"));
+    setup = new BrokerSetup(inputs, shared.events(), lanes);
+    policies = new PolicyPusher(id, shared.board(), shared.events(), lanes.apply("policies"));
     zones = new Zones(shared.client(), shared.settings().watched().isEmpty());
   }
 
   /** Returns whether the cluster is settled. */
   boolean reconcile(Cached cached) {
-    var spec = cached.names().cluster().getSpec();
-    Provisioner.Provisioned objects = null;
-    Step obstacle = null;
-    try {
-      objects = spec.paused() ? null : provisioner.provision(cached);
-    } catch (Obstacle e) {
-      obstacle = e.step();
-    } catch (KubernetesClientException e) {
-      if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
-        throw e;
-      }
-      obstacle =
-          Step.waiting(
-              Reason.Retrying,
-              "Kubernetes refused a request: "
-                  + (e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage()));
-    }
-    var internals = objects == null ? credentials.peek(cached).orElse(null) : objects.internals();
-    var observation = observer.observe(target(cached, internals)).orElse(null);
-    if (observation == null) {
-      return false;
-    }
-    var nodes =
-        objects == null
-            ? cached.named(StatefulSet.class, cached.names().name()).orElse(null)
-            : objects.nodes();
-    var facts = facts(cached, nodes, internals, observation);
-    var step = Planner.next(facts);
-    var access =
-        internals == null || spec.paused()
-            ? Optional.<BrokerAccess>empty()
-            : Optional.ofNullable(facts.snapshot())
-                .filter(snapshot -> snapshot.agreed() && !StopRule.everyoneStopping(snapshot))
-                .map(snapshot -> new BrokerAccess(observer, snapshot, internals));
-    boolean policiesSettled = policies.reconcile(cached, observation, access);
-    boolean usable = objects == null || ensureUser(objects.login(), observation, access);
-    if (internals != null && !spec.paused()) {
-      // A pod restarted or a node retired now would act on a spec that is not in force.
-      steps.run(cached, internals, observation, obstacle == null ? step : repairsOnly(step));
-    }
-    var shown = obstacle != null ? obstacle : shown(cached, facts, step, nodes, usable);
-    report(cached, facts, shown, objects == null ? List.of() : objects.warnings());
-    boolean settled =
-        shown.progress().reason().ready()
-            && step.orders().isEmpty()
-            && policiesSettled
-            && Stream.ofNullable(facts.snapshot()).allMatch(snapshot -> snapshot.jobs().isEmpty());
-    observer.setSettled(settled);
-    return settled;
+    return meters.timed(
+        () -> {
+          var objects = provisioner.provision(cached);
+          return observer
+              .observe(target(cached, objects.internals()))
+              .map(observation -> decideAndAct(cached, objects, observation))
+              .orElse(false);
+        });
   }
 
   void close() {
     observer.close();
     policies.close();
+    meters.close();
   }
 
-  private boolean ensureUser(Login login, Observation observation, Optional<BrokerAccess> access) {
-    var snapshot = observation.snapshot();
-    if (snapshot == null) {
-      defaultUser.forget();
-      return true;
+  private boolean decideAndAct(
+      Cached cached, Provisioner.Provisioned objects, Observation observation) {
+    var cluster = cached.names().cluster();
+    var facts = facts(cached, objects, observation);
+    var step = Planner.next(facts);
+
+    var internals = cluster.getSpec().paused() ? Optional.<Internals>empty() : objects.internals();
+    var access = internals.flatMap(secret -> access(cached, secret, facts.snapshot()));
+    boolean policiesSettled = policies.reconcile(cached, observation, access);
+    var setupLeft =
+        objects
+            .login()
+            .flatMap(login -> setup.reconcile(cached, login, facts, observation, access));
+    internals.ifPresent(
+        secret ->
+            steps.run(
+                cached,
+                secret,
+                observation,
+                objects.obstacle().isEmpty() ? step : withoutStops(step)));
+
+    var before =
+        shared.statuses().current(cluster).map(ClusterStatus::conditions).orElse(List.of());
+    var headline =
+        new Headline(
+            cluster.getSpec(),
+            facts,
+            Conditions.readyAt(before, cluster.getMetadata().getGeneration()),
+            objects.nodes().filter(PodReader::isCurrent).isPresent(),
+            setupLeft,
+            steps.failure());
+    var shown = objects.obstacle().orElseGet(() -> headline.of(step));
+    var status =
+        new ClusterReport(cached, facts, zones)
+            .status(
+                before,
+                shown,
+                Stream.concat(objects.warnings().stream(), setup.warnings(cached).stream())
+                    .toList());
+    shared.statuses().write(cluster, status);
+    shared.events().transition(cluster, before, status.conditions());
+    meters.show(status, facts);
+
+    boolean idle =
+        step.orders().isEmpty()
+            && Stream.ofNullable(facts.snapshot()).allMatch(snapshot -> snapshot.jobs().isEmpty());
+    boolean settled = shown.progress().reason().ready() && idle && policiesSettled;
+    observer.setSettled(settled);
+    return settled;
+  }
+
+  /** Empty while the broker must not be written to, or cannot be trusted. */
+  private Optional<BrokerAccess> access(
+      Cached cached, Internals internals, @Nullable Snapshot snapshot) {
+    if (snapshot == null || !snapshot.agreed() || StopRule.everyoneStopping(snapshot)) {
+      return Optional.empty();
     }
-    return access
-        .map(broker -> defaultUser.ensure(login, observation, snapshot, broker))
-        .orElse(false);
+    return cached
+        .named(Pod.class, snapshot.observer())
+        .flatMap(pod -> certificates.of(cached, pod))
+        .map(pinned -> new BrokerAccess(observer, snapshot, internals, pinned));
   }
 
-  private static Step repairsOnly(Step step) {
+  /** While the spec is not in force, no pod is restarted and no node retired for it. */
+  private static Step withoutStops(Step step) {
     var orders =
         step.orders().stream()
             .filter(order -> !(order.command() instanceof Command.Retire))
@@ -162,73 +173,15 @@ final class ManagedCluster {
     return new Step(step.progress(), orders, step.roster(), null, step.incident(), step.needed());
   }
 
-  /** The step as status should tell it. */
-  private Step shown(
-      Cached cached, ClusterFacts facts, Step step, @Nullable StatefulSet nodes, boolean usable) {
-    var cluster = cached.names().cluster();
-    var progress = step.progress();
-    var snapshot = facts.snapshot();
-    boolean wasReady =
-        Conditions.readyAt(conditions(cluster), cluster.getMetadata().getGeneration());
-    boolean onlyQueues =
-        progress.reason() == Reason.Restoring || progress.reason() == Reason.QueuesDown;
-    if (wasReady
-        && onlyQueues
-        && step.orders().isEmpty()
-        && snapshot != null
-        && Restoration.passing(snapshot, snapshot.queues(), facts.justShort())) {
-      return Step.waiting(Reason.Ready, "Ready");
-    }
-    if (cluster.getSpec().paused()) {
-      return Step.waiting(Reason.Paused, "Paused: " + progress.message());
-    }
-    if (progress.reason().ready()
-        && (nodes == null
-            || !PodReader.isCurrent(nodes)
-            || restartIsImminent(cluster.getSpec(), facts.now()))) {
-      return Step.waiting(Reason.Restarting, "Applying the new spec");
-    }
-    if (progress.reason().ready() && !usable && !wasReady) {
-      return Step.waiting(Reason.WaitingForNodes, "Checking the default user");
-    }
-    return steps
-        .failure()
-        .filter(failure -> !progress.reason().ready())
-        .map(failure -> step.saying(progress.message() + " (last attempt: " + failure + ")"))
-        .orElse(step);
-  }
-
-  /** A restart asked for "now" is due only in a second or so, and Ready must not hide that. */
-  private static boolean restartIsImminent(ClusterSpec spec, Instant now) {
-    return PodReader.requestedRestart(spec)
-        .filter(at -> Duration.between(at, now).abs().toSeconds() < 5)
-        .isPresent();
-  }
-
-  private void report(Cached cached, ClusterFacts facts, Step shown, List<String> warnings) {
-    var cluster = cached.names().cluster();
-    var before = conditions(cluster);
-    var status = new ClusterReport(cached, facts, zones).status(before, shown, warnings);
-    shared.statuses().write(cluster, status);
-    shared.events().transition(cluster, before, status.conditions());
-  }
-
-  private List<Condition> conditions(MirroredQueueCluster cluster) {
-    return shared.statuses().current(cluster).map(ClusterStatus::conditions).orElse(List.of());
-  }
-
   private ClusterFacts facts(
-      Cached cached,
-      @Nullable StatefulSet nodes,
-      @Nullable Internals internals,
-      Observation observation) {
+      Cached cached, Provisioner.Provisioned objects, Observation observation) {
     var cluster = cached.names().cluster();
     var spec = cluster.getSpec();
     var now = Instant.now();
-    var reader = new PodReader(spec, nodes, now);
+    var reader = new PodReader(spec, objects.nodes().orElse(null), now);
     return new ClusterFacts(
         NodeNames.first(spec.replicas(), cached.names().name()),
-        Optional.ofNullable(internals).flatMap(Internals::roster).orElse(Roster.EMPTY),
+        objects.internals().flatMap(Internals::roster).orElse(Roster.EMPTY),
         cached.pods().stream().map(pod -> reader.read(pod, steps.deleted(pod))).toList(),
         observation.agents(),
         observation.snapshot(),
@@ -239,10 +192,7 @@ final class ManagedCluster {
         now);
   }
 
-  private static ClusterObserver.Target target(Cached cached, @Nullable Internals internals) {
-    if (internals == null) {
-      return new ClusterObserver.Target(Map.of(), "");
-    }
+  private static ClusterObserver.Target target(Cached cached, Optional<Internals> internals) {
     var addresses =
         cached.pods().stream()
             .filter(
@@ -253,6 +203,8 @@ final class ManagedCluster {
             .collect(
                 Collectors.toMap(
                     pod -> pod.getMetadata().getName(), pod -> pod.getStatus().getPodIP()));
-    return new ClusterObserver.Target(addresses, internals.token());
+    return internals
+        .map(secret -> new ClusterObserver.Target(addresses, secret.token()))
+        .orElse(new ClusterObserver.Target(Map.of(), ""));
   }
 }

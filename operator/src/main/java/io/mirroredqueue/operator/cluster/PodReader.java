@@ -89,8 +89,9 @@ final class PodReader {
       return Optional.of(
           new PodFacts.Fault("it is not scheduled: " + unscheduled.get().getMessage(), false));
     }
-    return Stream.ofNullable(pod.getStatus())
-        .flatMap(status -> status.getContainerStatuses().stream())
+    if (pod.getStatus() != null && String.valueOf(pod.getStatus().getPodIP()).contains(":")) {
+return Optional.of(new PodFacts.Fault("its first address is IPv6, and nodes can reach each other only over IPv4", true)); }
+return Stream.ofNullable(pod.getStatus()).flatMap(status -> status.getContainerStatuses().stream())
         .filter(container -> container.getName().equals(Names.CONTAINER))
         .findFirst()
         .flatMap(this::fault);

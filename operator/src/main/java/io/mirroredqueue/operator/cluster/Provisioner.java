@@ -1,40 +1,88 @@
 package io.mirroredqueue.operator.cluster;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.mirroredqueue.broker.plan.Progress;
+import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.operator.OperatorSettings;
 import io.mirroredqueue.operator.objects.DisruptionBudget;
 import io.mirroredqueue.operator.objects.Firewall;
 import io.mirroredqueue.operator.objects.NodeSet;
 import io.mirroredqueue.operator.objects.Services;
+import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Brings a cluster's Kubernetes objects in line with its spec. */
 final class Provisioner {
-  /** What the rest of a reconcile needs of the objects. */
-  record Provisioned(Internals internals, Login login, StatefulSet nodes, List<String> warnings) {}
+  /**
+   * What the rest of a reconcile needs of the objects. Without an obstacle or a pause, all of it is
+   * there.
+   */
+  record Provisioned(
+      Optional<Internals> internals,
+      Optional<Login> login,
+      Optional<StatefulSet> nodes,
+      List<String> warnings,
+      Optional<Step> obstacle) {}
 
   private final OperatorSettings settings;
   private final Credentials credentials;
+  private final Certificates certificates;
   private final Children children = new Children();
   private final Volumes volumes = new Volumes();
 
-  Provisioner(OperatorSettings settings, Credentials credentials) {
+  Provisioner(OperatorSettings settings, Credentials credentials, Certificates certificates) {
+    this.certificates = certificates;
     this.settings = settings;
     this.credentials = credentials;
   }
 
-  Provisioned provision(Cached cached) throws Obstacle {
+  /**
+   * An obstacle stops the changes, and nothing else: running nodes are still observed and repaired.
+   */
+  Provisioned provision(Cached cached) {
+    try {
+      return cached.names().cluster().getSpec().paused()
+          ? asTheyAre(cached, Optional.empty())
+          : apply(cached);
+    } catch (Obstacle e) {
+      return asTheyAre(cached, Optional.of(e.step()));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
+        throw e;
+      }
+      var why = e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage();
+      return asTheyAre(
+          cached,
+          Optional.of(
+              Step.waiting(Progress.Reason.Retrying, "Kubernetes refused a request: " + why)));
+    }
+  }
+
+  private Provisioned asTheyAre(Cached cached, Optional<Step> obstacle) {
+    return new Provisioned(
+        credentials.peek(cached),
+        Optional.empty(),
+        cached.named(StatefulSet.class, cached.names().name()),
+        List.of(),
+        obstacle);
+  }
+
+  private Provisioned apply(Cached cached) throws Obstacle {
     var names = cached.names();
     SpecCheck.check(names);
     var internals = credentials.ensureInternals(cached);
     var login = credentials.ensureLogin(cached);
+    certificates.check(cached);
     int replicas = names.cluster().getSpec().replicas();
     var roster = internals.roster().orElseThrow();
     var pods = NodeNames.first(roster.podsFor(replicas), names.name());
@@ -51,6 +99,7 @@ final class Provisioner {
     for (var service : services) {
       children.ensure(cached, Service.class, service);
     }
+    children.ensure(cached, Secret.class, login.forManagement(names));
     children.ensure(cached, NetworkPolicy.class, Firewall.of(names, settings.namespace()));
     children.ensure(cached, PodDisruptionBudget.class, DisruptionBudget.of(names));
     var nodes =
@@ -59,7 +108,12 @@ final class Provisioner {
             StatefulSet.class,
             NodeSet.of(names, pods.size(), settings.nodeImage(), internals.clusterId()));
     removeUnused(cached, services);
-    return new Provisioned(internals, login, nodes, volumes.maintain(cached));
+    return new Provisioned(
+        Optional.of(internals),
+        Optional.of(login),
+        Optional.of(nodes),
+        volumes.maintain(cached),
+        Optional.empty());
   }
 
   /** A former client Service, and those of nodes whose pods are gone. */

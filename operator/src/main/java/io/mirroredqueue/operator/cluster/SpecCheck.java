@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.broker.plan.Progress;
+import io.mirroredqueue.operator.objects.Listeners;
 import io.mirroredqueue.operator.objects.Names;
 import io.mirroredqueue.operator.objects.NodePod;
 import java.util.List;
@@ -56,6 +57,9 @@ final class SpecCheck {
     var spec = names.cluster().getSpec();
     for (var setting : spec.config().entrySet()) {
       checkSetting(setting.getKey(), setting.getValue());
+      refuseIf(
+          Listeners.tlsSettings(spec).containsKey(setting.getKey()),
+          "spec.config." + setting.getKey() + " is set by spec.tls: remove it");
     }
     for (var variable : spec.pod().env()) {
       var name = requireNonNullElse(variable.getName(), "");

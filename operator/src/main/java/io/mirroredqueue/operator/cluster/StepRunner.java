@@ -6,6 +6,7 @@ import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.Task;
 import io.mirroredqueue.crds.MirroredQueueCluster;
+import io.mirroredqueue.operator.metrics.ClusterMeters;
 import io.mirroredqueue.operator.observe.ClusterObserver;
 import io.mirroredqueue.operator.observe.Lane;
 import io.mirroredqueue.operator.observe.Observation;
@@ -16,13 +17,20 @@ import java.util.Optional;
 final class StepRunner {
   private final KubernetesClient client;
   private final Events events;
+  private final ClusterMeters meters;
   private final ClusterObserver observer;
   private final Lane lane;
 
   /** The informer may show this pod as alive for a moment after we deleted it. */
   private volatile String deletedUid = "";
 
-  StepRunner(KubernetesClient client, Events events, ClusterObserver observer, Lane lane) {
+  StepRunner(
+      KubernetesClient client,
+      Events events,
+      ClusterMeters meters,
+      ClusterObserver observer,
+      Lane lane) {
+    this.meters = meters;
     this.client = client;
     this.events = events;
     this.observer = observer;
@@ -70,7 +78,10 @@ final class StepRunner {
   private void announce(MirroredQueueCluster cluster, Step step, Command command) {
     if (!(command instanceof Command.Work work)) {
       events.normal(cluster, command.getClass().getSimpleName(), step.progress().message());
-    } else if (work.tasks().stream().anyMatch(Task.AddMirrors.class::isInstance)) {
+      return;
+    }
+    work.tasks().forEach(meters::begun);
+    if (work.tasks().stream().anyMatch(Task.AddMirrors.class::isInstance)) {
       events.normal(cluster, "RepairingMirrors", "Adding mirrors that RabbitMQ left missing");
     } else if (work.tasks().stream().anyMatch(Task.MoveLeader.class::isInstance)) {
       events.normal(cluster, "MovingLeaders", "Moving queue leaders to synchronised mirrors");

@@ -36,6 +36,10 @@ public record Names(MirroredQueueCluster cluster) {
     return requireNonNullElse(cluster.getSpec().service().name(), name());
   }
 
+  public String host() {
+    return clientService() + "." + namespace() + ".svc";
+  }
+
   public String internalSecret() {
     return name() + "-internal";
   }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -26,12 +27,15 @@ import io.fabric8.kubernetes.api.model.WeightedPodAffinityTermBuilder;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.crds.ClusterSpec;
+import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The pod template. Any change to it restarts every node, so it holds nothing that need not. */
 public final class NodePod {
   private static final long RABBITMQ_ID = 999;
+  private static final String TLS = "tls";
 
   private NodePod() {}
 
@@ -47,15 +51,11 @@ public final class NodePod {
         .endMetadata()
         .withNewSpec()
         .withContainers(container(names.cluster().getSpec(), defaultImage))
-        .withVolumes(
-            scratch("home"),
-            scratch("tmp"),
-            new VolumeBuilder()
-                .withName("internal")
-                .withNewSecret()
-                .withSecretName(names.internalSecret())
-                .endSecret()
-                .build())
+        .withVolumes(scratch("home"), scratch("tmp"), secret("internal", names.internalSecret()))
+        .addAllToVolumes(
+            Stream.ofNullable(names.cluster().getSpec().tls())
+                .map(tls -> secret(TLS, tls.secretName()))
+                .toList())
         .withSecurityContext(requireNonNullElse(pod.securityContext(), defaultIds()))
         .withAutomountServiceAccountToken(false)
         // A Service named rabbitmq would otherwise set RABBITMQ_* variables.
@@ -79,9 +79,17 @@ public final class NodePod {
     return limit == null ? 0 : Quantity.getAmountInBytes(limit).longValue();
   }
 
+  /** The Secret whose certificate this pod serves. */
+  public static Optional<String> tlsSecret(Pod pod) {
+    return pod.getSpec().getVolumes().stream()
+        .filter(volume -> volume.getName().equals(TLS))
+        .map(volume -> volume.getSecret().getSecretName())
+        .findFirst();
+  }
+
   private static Container container(ClusterSpec spec, String defaultImage) {
     var ports =
-        Stream.concat(Ports.forClients(spec).stream(), Ports.PEER.stream())
+        Stream.concat(Listeners.ports(spec).stream(), Ports.PEER.stream())
             .map(
                 port ->
                     new ContainerPortBuilder()
@@ -113,6 +121,8 @@ public final class NodePod {
             mount(Names.DATA, NodeConfig.DATA_DIR),
             mount("tmp", "/tmp"),
             mount("internal", NodeConfig.SECRET_DIR))
+        .addAllToVolumeMounts(
+            spec.tls() == null ? List.of() : List.of(mount(TLS, NodeConfig.TLS_DIR)))
         .withReadinessProbe(probe("/ready", 1, 3))
         // Asks the agent alone: a broker that waits for its peers must never be killed.
         .withLivenessProbe(probe("/live", 20, 6))
@@ -133,7 +143,7 @@ public final class NodePod {
   }
 
   private static NodeConfig nodeConfig(ClusterSpec spec) {
-    var settings = new TreeMap<String, String>();
+    var settings = new TreeMap<>(Listeners.tlsSettings(spec));
     spec.config()
         .forEach(
             (key, value) ->
@@ -198,6 +208,15 @@ public final class NodePod {
         .withPeriodSeconds(period)
         .withTimeoutSeconds(5)
         .withFailureThreshold(failures)
+        .build();
+  }
+
+  private static Volume secret(String name, String secret) {
+    return new VolumeBuilder()
+        .withName(name)
+        .withNewSecret()
+        .withSecretName(secret)
+        .endSecret()
         .build();
   }
 

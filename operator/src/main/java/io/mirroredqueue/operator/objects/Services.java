@@ -1,5 +1,6 @@
 package io.mirroredqueue.operator.objects;
 
+import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
@@ -23,7 +24,7 @@ public final class Services {
         .withNewSpec()
         .withType(spec.service().type().name())
         .withSelector(names.selector())
-        .withPorts(ports(Ports.forClients(spec)))
+        .withPorts(byName(ports(Listeners.ports(spec))))
         .endSpec()
         .build();
   }
@@ -40,6 +41,13 @@ public final class Services {
         .withPorts(ports(Stream.concat(Ports.PEER.stream(), Ports.CLI.stream()).toList()))
         .endSpec()
         .build();
+  }
+
+  /** During a roll that adds a port, its clients then go only to the pods that have it. */
+  private static List<ServicePort> byName(List<ServicePort> ports) {
+    return ports.stream()
+        .map(port -> port.edit().withTargetPort(new IntOrString(port.getName())).build())
+        .toList();
   }
 
   private static List<ServicePort> ports(List<Ports.Port> ports) {

@@ -44,7 +44,7 @@ final class Claims {
         meta.getUid(),
         meta.getName(),
         Instant.parse(meta.getCreationTimestamp()),
-        requireNonNullElse(spec.name(), meta.getName()),
+        policy.brokerName(),
         spec.vhosts(),
         spec.pattern(),
         spec.applyTo().name(),

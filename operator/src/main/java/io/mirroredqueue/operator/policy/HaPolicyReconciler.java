@@ -14,6 +14,8 @@ import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.crds.HaPolicy;
 import io.mirroredqueue.crds.HaPolicySpec;
 import io.mirroredqueue.crds.HaPolicyStatus;
+import io.mirroredqueue.operator.metrics.Metrics;
+import io.mirroredqueue.operator.metrics.PolicyMeters;
 import io.mirroredqueue.operator.status.Conditions;
 import io.mirroredqueue.operator.status.Events;
 import io.mirroredqueue.operator.status.StatusWriter;
@@ -27,9 +29,12 @@ import java.util.List;
 public final class HaPolicyReconciler implements Reconciler<HaPolicy> {
   private final PolicyBoard board;
   private final Events events;
+  private final PolicyMeters meters;
   private final StatusWriter<HaPolicyStatus> statuses;
 
-  public HaPolicyReconciler(KubernetesClient client, PolicyBoard board, Events events) {
+  public HaPolicyReconciler(
+      KubernetesClient client, PolicyBoard board, Events events, Metrics metrics) {
+    this.meters = new PolicyMeters(metrics);
     this.board = board;
     this.events = events;
     this.statuses = new StatusWriter<>(client);
@@ -39,6 +44,7 @@ public final class HaPolicyReconciler implements Reconciler<HaPolicy> {
   public UpdateControl<HaPolicy> reconcile(HaPolicy policy, Context<HaPolicy> context) {
     if (context.isPrimaryResourceDeleted()) {
       statuses.forget(ResourceID.fromResource(policy));
+      meters.remove(ResourceID.fromResource(policy));
     } else {
       board.read(policy).ifPresent(report -> write(policy, report));
     }
@@ -66,8 +72,7 @@ public final class HaPolicyReconciler implements Reconciler<HaPolicy> {
                 report.message())
             .build();
     var queues = report.queues();
-    statuses.write(
-        policy,
+    var status =
         new HaPolicyStatus(
             generation,
             conditions,
@@ -76,7 +81,9 @@ public final class HaPolicyReconciler implements Reconciler<HaPolicy> {
             queues == null ? null : queues.synchronised() + "/" + queues.governed(),
             queues,
             report.shadowedBy(),
-            report.warnings()));
+            report.warnings());
+    statuses.write(policy, status);
+    meters.show(ResourceID.fromResource(policy), PolicyBoard.clusterOf(policy), status);
     events.transition(policy, before, conditions);
   }
 

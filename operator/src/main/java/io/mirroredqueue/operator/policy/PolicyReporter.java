@@ -72,6 +72,8 @@ final class PolicyReporter {
         new HaPolicyStatus.Queues(
             governed.size(),
             Collections.frequency(states, Copies.State.WHOLE),
+            Collections.frequency(states, Copies.State.SHORT),
+            Collections.frequency(states, Copies.State.UNSYNCHRONISED),
             Collections.frequency(states, Copies.State.DOWN),
             winners.stream().mapToInt(HaPolicyStatus.Winner::queues).sum());
     var unapplied = unapplied(claim, standing);

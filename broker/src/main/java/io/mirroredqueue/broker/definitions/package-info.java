@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.definitions;
+
+import org.jspecify.annotations.NullMarked;

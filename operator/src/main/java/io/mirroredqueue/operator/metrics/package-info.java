@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.metrics;
+
+import org.jspecify.annotations.NullMarked;
