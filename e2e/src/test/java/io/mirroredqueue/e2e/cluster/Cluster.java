@@ -1,6 +1,5 @@
 package io.mirroredqueue.e2e.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +7,6 @@ import io.mirroredqueue.e2e.broker.Login;
 import io.mirroredqueue.e2e.broker.Management;
 import io.mirroredqueue.e2e.broker.Rabbitmqctl;
 import io.mirroredqueue.e2e.kube.Addresses;
-import io.mirroredqueue.e2e.kube.Kube;
 import io.mirroredqueue.e2e.kube.Namespace;
 import io.mirroredqueue.e2e.kube.Pods;
 import io.mirroredqueue.e2e.kube.Resource;
@@ -18,7 +16,6 @@ import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.traffic.Amqp;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -146,17 +143,11 @@ public final class Cluster {
   }
 
   public Map<String, String> defaultUser() {
-    return Kube.CLIENT
-        .secrets()
-        .inNamespace(namespace.name())
-        .withName(NAME + "-default-user")
-        .require()
-        .getData()
-        .entrySet()
-        .stream()
-        .collect(
-            Collectors.toMap(
-                Map.Entry::getKey,
-                entry -> new String(Base64.getDecoder().decode(entry.getValue()), UTF_8)));
+    return namespace.secret(NAME + "-default-user");
+  }
+
+  public void assertAccepts(Login other, String vhost) {
+    new Amqp(() -> addresses.ofService(Amqp.PORT), other, vhost)
+        .with(channel -> channel.queueDeclare());
   }
 }

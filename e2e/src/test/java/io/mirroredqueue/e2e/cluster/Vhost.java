@@ -74,6 +74,13 @@ public final class Vhost {
     return cluster.api().get(Management.path("policies", name, policy));
   }
 
+  public void awaitCleared(String policy) {
+    Wait.until(
+        "policy " + policy + " is cleared",
+        Wait.REACTION,
+        () -> assertThat(brokerPolicy(policy).isMissingNode()).as("it is gone").isTrue());
+  }
+
   public void setPolicyByHand(String policy, String fields) {
     cluster.api().put(Management.path("policies", name, policy), fields);
     Steps.log("set policy " + policy + " by hand: " + fields);

@@ -1,5 +1,6 @@
 package io.mirroredqueue.e2e.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,7 +8,10 @@ import io.mirroredqueue.e2e.run.Command;
 import io.mirroredqueue.e2e.run.Json;
 import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Wait;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A namespace of the suite's, which enforces the restricted Pod Security level. */
@@ -54,6 +58,21 @@ public record Namespace(String name) {
   /** Reads an object such as {@code service/orders}, which must exist. */
   public JsonNode get(String object) {
     return Json.parse(kubectl("get", object, "-o", "json"));
+  }
+
+  public Map<String, String> secret(String secret) {
+    return Kube.CLIENT
+        .secrets()
+        .inNamespace(name)
+        .withName(secret)
+        .require()
+        .getData()
+        .entrySet()
+        .stream()
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey,
+                entry -> new String(Base64.getDecoder().decode(entry.getValue()), UTF_8)));
   }
 
   public void patch(String object, String fields) {

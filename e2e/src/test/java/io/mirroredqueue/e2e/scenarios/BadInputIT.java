@@ -107,7 +107,7 @@ class BadInputIT {
     vhost.awaitCopies();
 
     policy.delete();
-    assertThat(vhost.brokerPolicy(name).isMissingNode()).as("the policy is cleared").isTrue();
+    vhost.awaitCleared(name);
     vhost.backlog().verify();
   }
 

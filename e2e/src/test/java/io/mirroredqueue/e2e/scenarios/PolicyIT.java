@@ -112,7 +112,7 @@ class PolicyIT {
 
     policy.delete();
 
-    assertThat(vhost.brokerPolicy("edited").isMissingNode()).as("the policy is cleared").isTrue();
+    vhost.awaitCleared("edited");
     queues.want(Wanted.unmirrored());
     vhost.awaitCopies();
     vhost.backlog().verify();

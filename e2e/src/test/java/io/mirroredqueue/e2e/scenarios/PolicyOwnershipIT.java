@@ -66,7 +66,12 @@ class PolicyOwnershipIT {
 
     policy.delete();
 
-    assertThat(vhost.brokerPolicy("kept").at("/definition/ha-mode").asText()).isEqualTo("all");
+    Wait.throughout(
+        "the policy stays",
+        Wait.ONE_POLL.plusSeconds(3),
+        () ->
+            assertThat(vhost.brokerPolicy("kept").at("/definition/ha-mode").asText())
+                .isEqualTo("all"));
   }
 
   @Test
