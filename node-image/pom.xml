@@ -20,11 +20,6 @@
       <groupId>io.mirroredqueue</groupId>
       <artifactId>broker</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

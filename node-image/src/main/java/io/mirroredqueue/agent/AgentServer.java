@@ -31,11 +31,7 @@ final class AgentServer {
   }
 
   void start() throws IOException {
-    listen(new InetSocketAddress(NodeConfig.AGENT_PORT));
-  }
-
-  HttpServer listen(InetSocketAddress address) throws IOException {
-    var server = HttpServer.create(address, 0);
+    var server = HttpServer.create(new InetSocketAddress(NodeConfig.AGENT_PORT), 0);
     server.setExecutor(Executors.newCachedThreadPool());
     server.createContext(
         "/",
@@ -51,7 +47,6 @@ final class AgentServer {
           }
         });
     server.start();
-    return server;
   }
 
   private void route(HttpExchange exchange) throws IOException {

@@ -50,8 +50,13 @@ final class BrokerProcess {
                 // Makes the start script exec the VM, so that our signals reach it.
                 "RUNNING_UNDER_SYSTEMD",
                 "true"));
-    builder.environment().merge("RABBITMQ_SERVER_START_ARGS", "-epmd_module mq_epmd", (users, ours) -> users + " " + ours);
-var started = builder.start();
+    builder
+        .environment()
+        .merge(
+            "RABBITMQ_SERVER_START_ARGS",
+            "-epmd_module mq_epmd",
+            (users, ours) -> users + " " + ours);
+    var started = builder.start();
     var errors = new BootErrors();
     boot = errors;
     vm = started;

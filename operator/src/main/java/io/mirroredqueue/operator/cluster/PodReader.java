@@ -90,8 +90,12 @@ final class PodReader {
           new PodFacts.Fault("it is not scheduled: " + unscheduled.get().getMessage(), false));
     }
     if (pod.getStatus() != null && String.valueOf(pod.getStatus().getPodIP()).contains(":")) {
-return Optional.of(new PodFacts.Fault("its first address is IPv6, and nodes can reach each other only over IPv4", true)); }
-return Stream.ofNullable(pod.getStatus()).flatMap(status -> status.getContainerStatuses().stream())
+      return Optional.of(
+          new PodFacts.Fault(
+              "its first address is IPv6, and nodes can reach each other only over IPv4", true));
+    }
+    return Stream.ofNullable(pod.getStatus())
+        .flatMap(status -> status.getContainerStatuses().stream())
         .filter(container -> container.getName().equals(Names.CONTAINER))
         .findFirst()
         .flatMap(this::fault);

@@ -2,6 +2,7 @@ package io.mirroredqueue.operator.objects;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
@@ -146,15 +147,18 @@ public final class NodePod {
     var settings = new TreeMap<>(Listeners.tlsSettings(spec));
     spec.config()
         .forEach(
-            (key, value) ->
-                settings.put(
-                    key, value.isNumber() ? value.decimalValue().toPlainString() : value.asText()));
+            (key, value) -> settings.put(key, value.isNumber() ? plain(value) : value.asText()));
     return new NodeConfig(
         spec.version(),
         settings,
         spec.plugins().stream().distinct().sorted().toList(),
         memoryLimit(spec),
         spec.pod().terminationGracePeriodSeconds());
+  }
+
+  /** rabbitmq.conf knows no exponents. */
+  private static String plain(JsonNode number) {
+    return number.decimalValue().stripTrailingZeros().toPlainString();
   }
 
   private static ResourceRequirements resources(ClusterSpec spec) {

@@ -46,6 +46,10 @@ public final class PolicyBoard {
     graves.put(policy.getMetadata().getUid(), new Grave(policy, Instant.now().plus(GRACE)));
   }
 
+  void buryUnlessKnown(HaPolicy policy) {
+    graves.putIfAbsent(policy.getMetadata().getUid(), new Grave(policy, Instant.now().plus(GRACE)));
+  }
+
   /** The cluster's policies that were deleted a moment ago, or before it could take note. */
   List<HaPolicy> buried(ResourceID cluster) {
     return graves.values().stream()

@@ -41,6 +41,7 @@ public final class PolicyPusher {
   private final Map<String, String> rejections = new ConcurrentHashMap<>();
 
   private List<String> running = List.of();
+  private List<HaPolicy> previous = List.of();
 
   public PolicyPusher(ResourceID id, PolicyBoard board, Events events, Lane lane) {
     this.id = id;
@@ -55,8 +56,11 @@ public final class PolicyPusher {
    * @param access empty while the broker must not be written to
    */
   public boolean reconcile(Cached cached, Observation observation, Optional<BrokerAccess> access) {
-    // In this order: a policy that is deleted between the two reads must not be missed by both.
     var live = cached.all(HaPolicy.class);
+    // The cache drops a deleted policy just before the event that buries it arrives.
+    var uids = live.stream().map(PolicyPusher::uid).collect(Collectors.toSet());
+    previous.stream().filter(policy -> !uids.contains(uid(policy))).forEach(board::buryUnlessKnown);
+    previous = live;
     var buried = board.buried(id);
     var snapshot = observation.snapshot();
     if (snapshot == null) {
