@@ -5,4 +5,4 @@ type: application
 version: 0.1.0
 appVersion: "0.1.0"
 # The disruption budgets set unhealthyPodEvictionPolicy, which older versions drop.
-kubeVersion: ">=1.27.0-0"
+kubeVersion: ">=1.29.0-0"
