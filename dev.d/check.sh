@@ -2,12 +2,12 @@
 # The checks that need neither Maven nor a cluster.
 
 cmd_check() {
-  need shellcheck:shellcheck lua5.1:lua5.1 jq:jq
+  need shellcheck:shellcheck lua5.1:lua5.1 jq:jq promtool:prometheus
   cluster_tools
   SCRATCH=$(mktemp -d)
   trap 'rm -rf "$SCRATCH"' EXIT
   local check
-  for check in scripts chart packaged_chart manifests overlay argocd_health; do
+  for check in scripts chart packaged_chart manifests overlay alerts monitoring_objects argocd_health; do
     say "Checking: ${check//_/ }"
     "check_$check"
   done
@@ -38,7 +38,7 @@ check_chart() {
     "$(query 'map(select(.rules) | "\(.kind):\(.metadata.namespace)") | sort | join(" ")' <<<"$listed")"
   expect "images under image.registry" "example.com/a/mirrored-queue-operator:1 example.com/a/mirrored-queue-node:2" \
     "$(render_chart --set-string image.registry=example.com/a,image.operatorTag=1,image.nodeTag=2 | images_in)"
-  for value in replica=1 logFormat=xml image.registry=https://example.com watchNamespaces=shop; do
+  for value in replica=1 logFormat=xml image.registry=https://example.com watchNamespaces=shop monitoring.alert=true; do
     if render_chart --set "$value" >/dev/null 2>&1; then die "the values schema lets $value through"; fi
   done
 }

@@ -22,6 +22,17 @@ crds:
 # text or json
 logFormat: text
 
+monitoring:
+  # These two need the Prometheus operator's CRDs.
+  podMonitors: false
+  alerts: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  # Added to all of them, for the selectors of your Prometheus and Grafana.
+  labels: {}
+  # Where your on-call engineers read docs/monitoring.md. Each alert links to a section of it.
+  runbookUrl: docs/monitoring.md
+
 resources:
   requests:
     cpu: 50m

@@ -12,6 +12,10 @@ app.kubernetes.io/name: {{ include "operator.name" . }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- end }}
 
+{{- define "operator.monitoringLabels" -}}
+{{ merge (include "operator.labels" . | fromYaml) (.Values.monitoring.labels | default dict) | toYaml }}
+{{- end }}
+
 {{- define "operator.subjects" -}}
 - kind: ServiceAccount
   name: {{ include "operator.name" . }}
