@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Picks the local cluster. lab.sh and kind.sh each define cluster_* and image_* for theirs.
+# Picks the local cluster. lab.sh and kind.sh each define cluster_*, image_* and scenario_tools for theirs.
 
 KUBELAB=$PWD/e2e/lab/kubelab
 

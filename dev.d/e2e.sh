@@ -18,6 +18,8 @@ cmd_e2e() {
       *) die "e2e takes one scenario and then --OPTION VALUE pairs, not $1" ;;
     esac
   done
+  need git:git openssl:openssl
+  scenario_tools
   cmd_load
   image_load_public "docker.io/library/$(awk '$1 == "image:" {print $2; exit}' e2e/baseline/statefulset.yaml)"
   mvn --batch-mode --no-transfer-progress -pl e2e verify -Pe2e "${properties[@]}"

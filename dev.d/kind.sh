@@ -7,6 +7,8 @@ export KUBECONFIG=$PWD/.dev/kubeconfig
 
 cluster_tools() { need kubectl helm; }
 
+scenario_tools() { :; } # The scenario that runs Prometheus needs the lab.
+
 cluster_up() {
   need kind kubectl helm
   mkdir -p .dev

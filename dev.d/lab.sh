@@ -15,6 +15,8 @@ cluster_tools() {
   hash kubectl helm 2>/dev/null || "$KUBELAB" install >&2
 }
 
+scenario_tools() { need prometheus:prometheus; }
+
 cluster_up() {
   [ "$EUID" = 0 ] || die "no Docker engine answers, and the lab needs root: start Docker, or use sudo"
   if "$KUBELAB" running; then
