@@ -2,10 +2,9 @@ package io.mirroredqueue.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mirroredqueue.e2e.broker.Authority;
 import io.mirroredqueue.e2e.install.Declared;
-import io.mirroredqueue.e2e.kube.Namespace;
 import io.mirroredqueue.e2e.run.Checkout;
-import io.mirroredqueue.e2e.run.Command;
 import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.suite.Selection;
@@ -49,7 +48,8 @@ class SamplesIT {
     for (Path sample : clusters) {
       var declared = new Declared(bench.ownCluster().namespace());
       if (sample.getFileName().toString().startsWith("tls")) {
-        addCertificate(declared.namespace(), folder);
+        Authority.create(folder, declared.namespace().name())
+            .store(declared.namespace(), "orders-tls");
       }
       prove(declared, sample);
       if (sample.equals(plain)) {
@@ -71,43 +71,5 @@ class SamplesIT {
   private static void prove(Declared declared, Path sample) {
     declared.apply(sample);
     declared.awaitReady(SAMPLES.relativize(sample).toString());
-  }
-
-  /** The certificate signs itself, and so is its own authority. */
-  private static void addCertificate(Namespace namespace, Path folder) {
-    String key = folder.resolve("tls.key").toString();
-    String certificate = folder.resolve("tls.crt").toString();
-    String names =
-        "subjectAltName=DNS:orders,DNS:orders.NS,DNS:orders.NS.svc,DNS:orders.NS.svc.cluster.local"
-            .replace(".NS", "." + namespace.name());
-    Command.run(
-            List.of(
-                "openssl",
-                "req",
-                "-x509",
-                "-newkey",
-                "rsa:2048",
-                "-nodes",
-                "-days",
-                "365",
-                "-subj",
-                "/CN=orders",
-                "-addext",
-                names,
-                "-keyout",
-                key,
-                "-out",
-                certificate),
-            "")
-        .succeeded();
-    namespace.kubectl(
-        "create",
-        "secret",
-        "generic",
-        "orders-tls",
-        "--type=kubernetes.io/tls",
-        "--from-file=tls.key=" + key,
-        "--from-file=tls.crt=" + certificate,
-        "--from-file=ca.crt=" + certificate);
   }
 }
