@@ -68,6 +68,14 @@ groups:
         annotations:
           summary: "{{ $labels.namespace }}/{{ $labels.cluster }} waits for a person"
           runbook_url: docs/monitoring.md#mirroredqueueclusterstalled
+      # For the waits that no other alert names.
+      - alert: MirroredQueueClusterNotReady
+        expr: max by (namespace, cluster) (mirroredqueue_cluster_condition{type="Ready"}) == 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.namespace }}/{{ $labels.cluster }} has not been Ready for an hour"
+          runbook_url: docs/monitoring.md#mirroredqueueclusternotready
       - alert: MirroredQueuePolicyStalled
         expr: max by (namespace, cluster, policy) (mirroredqueue_policy_condition{type="Stalled"}) == 1
         for: 5m

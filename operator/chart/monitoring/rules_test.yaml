@@ -171,6 +171,23 @@ tests:
               summary: shop/orders waits for a person
               runbook_url: docs/monitoring.md#mirroredqueueclusterstalled
 
+  - name: being Ready once starts the hour again
+    interval: 1m
+    input_series:
+      - series: mirroredqueue_cluster_condition{namespace="shop", cluster="orders", type="Ready"}
+        values: 0x60
+      - series: mirroredqueue_cluster_condition{namespace="shop", cluster="busy", type="Ready"}
+        values: 0x30 1 0x30
+    alert_rule_test:
+      - {alertname: MirroredQueueClusterNotReady, eval_time: 59m}
+      - alertname: MirroredQueueClusterNotReady
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: shop, cluster: orders}
+            exp_annotations:
+              summary: shop/orders has not been Ready for an hour
+              runbook_url: docs/monitoring.md#mirroredqueueclusternotready
+
   - name: a stalled policy
     interval: 1m
     input_series:

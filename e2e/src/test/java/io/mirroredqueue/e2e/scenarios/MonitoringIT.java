@@ -65,6 +65,7 @@ class MonitoringIT {
     await(prometheus, blocked, 1.0);
     awaitAlerts(
         prometheus,
+        "MirroredQueueClusterNotReady",
         "MirroredQueueNodesMissing",
         "MirroredQueuesShort",
         "MirroredQueueRestartBlocked");
