@@ -2,9 +2,11 @@ package io.mirroredqueue.broker.mirrors;
 
 import io.mirroredqueue.broker.mirrors.Copies.SyncBy;
 import io.mirroredqueue.broker.protocol.Task;
+import io.mirroredqueue.broker.snapshot.NodeView;
 import io.mirroredqueue.broker.snapshot.Queue;
 import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
+import io.mirroredqueue.broker.snapshot.Stopping;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +23,7 @@ public final class Repair {
   private final Copies copies;
   private final Set<QueueId> urgent;
   private final Placement placement;
+  private final Placement onHeldNodes;
   private final boolean nobodyStopping;
 
   private Repair(Snapshot snapshot, Set<QueueId> urgent) {
@@ -28,6 +31,14 @@ public final class Repair {
     this.copies = new Copies(snapshot);
     this.urgent = urgent;
     this.placement = new Placement(snapshot, snapshot.staying());
+    this.onHeldNodes =
+        new Placement(
+            snapshot,
+            snapshot.nodes().stream()
+                .filter(
+                    node -> node.running() && node.stopping() == Stopping.HOLDING && !node.closed())
+                .map(NodeView::name)
+                .toList());
     this.nobodyStopping = snapshot.staying().size() == snapshot.running().size();
   }
 
@@ -75,6 +86,10 @@ public final class Repair {
   private Optional<Task> next(Queue queue) {
     boolean sync = copies.syncBy(queue) != SyncBy.REQUEST || urgent.contains(queue.id());
     var additions = placement.pick(queue, copies.missing(queue));
+    if (additions.isEmpty() && queue.mirrors().isEmpty() && urgent.contains(queue.id())) {
+      // Held nodes that may mirror only to each other would otherwise wait for each other.
+      additions = onHeldNodes.pick(queue, Math.min(1, copies.missing(queue)));
+    }
     if (!additions.isEmpty()) {
       // Left empty, a mirror that the policy may promote would turn an outage into a loss.
       return Optional.of(
