@@ -1,5 +1,5 @@
 %% The agent's way into the broker's VM: a fixed list of calls on a Unix socket, with JSON both ways.
-%% It decides nothing. As the boot module it answers even while the broker waits, pauses or stops.
+%% It plans nothing. As the boot module it answers even while the broker waits, pauses or stops.
 -module(mq_bridge).
 -export([boot/0]).
 
@@ -15,7 +15,9 @@ listen(Parent) ->
     Path = os:getenv("MQ_BRIDGE_SOCKET"),
     _ = file:delete(Path),
     {ok, Listener} = gen_tcp:listen(0, [binary, {ifaddr, {local, Path}}, {packet, 4}, {active, false}, {backlog, 64}]),
+    mq_epmd:init(),
     mq_node:init(),
+    mq_fence:start(),
     mq_tasks:init(),
     mq_matches:init(),
     Parent ! listening,
@@ -57,6 +59,7 @@ call(#{<<"type">> := <<"Stopping">>, <<"state">> := State}) -> mq_node:set(stopp
 call(#{<<"type">> := <<"CloseClients">>}) -> mq_node:close_clients();
 call(#{<<"type">> := <<"Closed">>}) -> mq_node:set(closed, true);
 call(#{<<"type">> := <<"ReloadCertificates">>}) -> ssl:clear_pem_cache();
+call(#{<<"type">> := <<"Vacate">>}) -> mq_members:vacate();
 call(#{<<"type">> := <<"StopApp">>}) -> rabbit:stop();
 call(#{<<"type">> := <<"Administrator">>, <<"user">> := User, <<"password">> := Password}) ->
     mq_node:administrator(User, Password);

@@ -1,13 +1,41 @@
-%% Erlang's own port lookup, with a time limit. A call that a Service routed to a pod's previous
-%% address hangs for seconds, and meanwhile this node turns away the new pod's calls as duplicates.
+%% Erlang's own address and port lookups, made to fail fast. The broker dials a dead peer once for
+%% each of that peer's queues before it acts on the death, so slow failures keep a minority from
+%% pausing. And while a call to a pod's previous address hangs, the new pod is turned away.
 -module(mq_epmd).
--export([start_link/0, register_node/2, register_node/3, port_please/2, port_please/3, names/1]).
+-export([init/0, start_link/0, register_node/2, register_node/3, address_please/3, port_please/2, names/1]).
 
--define(LOOKUP_TIMEOUT, 700).
+-define(TIMEOUT, 700).
+-define(REMEMBER, 2000).
 
-port_please(Name, Host) -> port_please(Name, Host, ?LOOKUP_TIMEOUT).
+init() ->
+    ?MODULE = ets:new(?MODULE, [named_table, public]).
 
-port_please(Name, Host, Timeout) -> erl_epmd:port_please(Name, Host, Timeout).
+%% A node's Service keeps its address, so the last one known serves while DNS does not answer.
+address_please(_Name, Host, Family) ->
+    Key = {Host, Family},
+    Now = clock(),
+    case ets:lookup(?MODULE, Key) of
+        [{_, Known, At}] when Now - At < ?REMEMBER -> Known;
+        [{_, Known, _}] -> remember(Key, case inet:getaddr(Host, Family, ?TIMEOUT) of {ok, _} = Fresh -> Fresh; _ -> Known end);
+        [] -> case inet:getaddr(Host, Family) of {ok, _} = First -> remember(Key, First); Error -> Error end
+    end.
+
+port_please(Name, Address) ->
+    Start = clock(),
+    case ets:lookup(?MODULE, Address) of
+        [{_, noport, At}] when Start - At < ?REMEMBER ->
+            noport;
+        _ ->
+            Answer = erl_epmd:port_please(Name, Address, ?TIMEOUT),
+            Answer =:= noport andalso clock() - Start >= ?TIMEOUT andalso remember(Address, noport),
+            Answer
+    end.
+
+remember(Key, Answer) ->
+    true = ets:insert(?MODULE, {Key, Answer, clock()}),
+    Answer.
+
+clock() -> erlang:monotonic_time(millisecond).
 
 start_link() -> erl_epmd:start_link().
 

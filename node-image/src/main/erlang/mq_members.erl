@@ -1,6 +1,6 @@
 %% Takes nodes out of the cluster without losing a queue that nobody gave up.
 -module(mq_members).
--export([forget/2, remove_replica/2, promote_offline/0]).
+-export([forget/2, vacate/0, withdraw_replica/2, promote_offline/0]).
 
 %% Each step can be repeated, and the node stays a member until the last one.
 forget(Nodes, GiveUp) ->
@@ -33,7 +33,14 @@ declare_again(Q) ->
     Name = amqqueue:get_name(Q),
     rabbit_mnesia:execute_mnesia_transaction(
       fun() -> [ok = mnesia:delete({Table, Name}) || Table <- [rabbit_queue, rabbit_durable_queue, gm_group]] end),
-    {_NewOrExisting, _} = rabbit_amqqueue:declare(Name, true, amqqueue:is_auto_delete(Q), amqqueue:get_arguments(Q), none, mq_names:actor()),
+    case catch rabbit_amqqueue:declare(Name, true, amqqueue:is_auto_delete(Q), amqqueue:get_arguments(Q), none, mq_names:actor()) of
+        {Outcome, _} when Outcome =:= new; Outcome =:= existing ->
+            ok;
+        Failure ->
+            %% With its record back, the next attempt finds it again.
+            ok = rabbit_db_queue:set_many([Q]),
+            throw({cannot_declare, Name, Failure})
+    end,
     ok = rabbit_binding:recover([], [Name]).
 
 shrink(Q, Nodes) ->
@@ -47,6 +54,32 @@ shrink(Q, Nodes) ->
             [remove_replica(mq_mirrors:lookup(amqqueue:get_name(Q)), Node) || Node <- Members -- Left]
     end.
 
+%% New queues go elsewhere for a while. It lapses by itself, in case the scale-down is called off.
+vacate() ->
+    true = rabbit_maintenance:mark_as_being_drained(),
+    case whereis(?MODULE) of
+        undefined -> register(?MODULE, spawn(fun lapse/0));
+        Timer -> Timer ! renewed
+    end,
+    ok.
+
+lapse() ->
+    receive renewed -> lapse() after 20000 -> catch rabbit_maintenance:unmark_as_being_drained() end.
+
+%% Raft itself waits for the remaining members. A stream drops its writer however far behind they are.
+withdraw_replica(Q, Node) ->
+    amqqueue:is_quorum(Q) orelse await_caught_up(Q, Node),
+    remove_replica(Q, Node).
+
+await_caught_up(Q, Leaving) ->
+    Offsets = fun() -> maps:map(fun(_, {Offset, _}) -> Offset end, osiris_writer:query_replication_state(amqqueue:get_pid(Q))) end,
+    Written = lists:max(maps:values(Offsets())),
+    mq_mirrors:await(amqqueue:get_name(Q),
+                     fun(Now) ->
+                             Reached = Offsets(),
+                             lists:all(fun(Node) -> maps:get(Node, Reached, -2) >= Written end, mq_snapshot:replicas(Now) -- [Leaving])
+                     end).
+
 remove_replica(Q, Node) ->
     {resource, VHost, _, Name} = amqqueue:get_name(Q),
     ok = case amqqueue:get_type(Q) of
@@ -59,7 +92,7 @@ remove_replica(Q, Node) ->
 %% offline forget does the same, but picks unsynchronised mirrors too and deletes the other queues.
 promote_offline() ->
     {ok, Json} = file:read_file(os:getenv("MQ_PLAN")),
-    #{<<"lost">> := LostPods, <<"heirs">> := Heirs} = rabbit_json:decode(Json),
+    #{<<"lost">> := LostPods, <<"heirs">> := Heirs, <<"certain">> := Certain} = rabbit_json:decode(Json),
     Lost = mq_names:nodes(LostPods),
     ok = application:set_env(mnesia, dir, os:getenv("MQ_NODE_DIR")),
     ok = mnesia:start(),
@@ -69,7 +102,9 @@ promote_offline() ->
                             [mnesia:write(rabbit_durable_queue, amqqueue:set_pid(Q, rabbit_misc:node_to_fake_pid(mq_names:node(Heir))), write)
                              || #{<<"queue">> := Queue, <<"node">> := Heir} <- Heirs,
                                 Q <- mnesia:wread({rabbit_durable_queue, mq_names:queue(Queue)}),
-                                lists:member(amqqueue:qnode(Q), Lost)]
+                                lists:member(amqqueue:qnode(Q), Lost),
+                                %% After a crash the ledger may be seconds old, and name a mirror dropped since.
+                                Certain orelse lists:member(mq_names:node(Heir), amqqueue:get_recoverable_slaves(Q))]
                     end),
     ok = mnesia:sync_log(),
     stopped = mnesia:stop(),

@@ -4,6 +4,7 @@
 -export([lookup/1, add/2, sync/1, drop/3, drop_process/1, full_copies/1, has_started_mirroring/1, await/2]).
 
 -define(SETTLE, 10000).
+-define(ALARM_SECONDS, 30).
 
 lookup(Name) ->
     case rabbit_amqqueue:lookup(Name) of
@@ -24,12 +25,28 @@ has_started_mirroring(Q) ->
 
 sync(Name) ->
     Q = lookup(Name),
-    ok = rabbit_amqqueue:sync_mirrors(amqqueue:get_pid(Q)),
+    Leader = amqqueue:get_pid(Q),
+    {_, Syncing} = spawn_monitor(fun() -> exit({done, catch rabbit_amqqueue:sync_mirrors(Leader)}) end),
+    ok = finish(Syncing, Leader, 0),
     %% Each mirror records its own success, a moment later.
     await(Name, fun(Now) ->
                         Unsynced = amqqueue:get_slave_pids(Now) -- amqqueue:get_sync_slave_pids(Now),
                         Unsynced -- amqqueue:get_slave_pids(Q) =:= Unsynced
                 end).
+
+%% A sync waits out an alarm with its queue blocked, so no consumer could help to clear that alarm.
+finish(_Syncing, Leader, ?ALARM_SECONDS) ->
+    _ = rabbit_amqqueue:cancel_sync_mirrors(Leader),
+    error(cancelled_during_an_alarm);
+finish(Syncing, Leader, Alarmed) ->
+    receive
+        {'DOWN', Syncing, _, _, {done, Result}} -> Result
+    after 1000 ->
+        case [Alarm || {{resource_limit, _, _}, _} = Alarm <- rabbit_alarm:get_alarms()] of
+            [] -> finish(Syncing, Leader, 0);
+            _ -> finish(Syncing, Leader, Alarmed + 1)
+        end
+    end.
 
 drop(Name, Node, ExpectedFullCopies) ->
     Q = lookup(Name),
@@ -40,7 +57,7 @@ drop(Name, Node, ExpectedFullCopies) ->
 %% The task is listed before this check, and a node says that it is stopping before it reads the
 %% list. So one of the two always sees the other.
 drop_process(Pid) ->
-    {Answers, []} = rpc:multicall([Node || Node <- mq_node:members(), lists:member(Node, [node() | nodes()])], mq_node, stopping, [], 2000),
+    {Answers, []} = rpc:multicall(mq_node:connected(), mq_node, stopping, [], 2000),
     lists:usort(Answers) =:= [false] orelse throw({skip, node_stopping}),
     Monitor = monitor(process, Pid),
     exit(Pid, {shutdown, dropped}),

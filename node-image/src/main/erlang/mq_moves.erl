@@ -1,20 +1,21 @@
 %% Moves one queue's leader. The broker's transfer_leadership drops every other copy at once and can
 %% promote an empty one; here only the old leader goes, and only after the heir is full.
 -module(mq_moves).
--export([move/2, clear_leftovers/0]).
+-export([move/3, clear_leftovers/0]).
 
-move(Name, Target) ->
+move(Name, Target, Spares) ->
     Q = mq_mirrors:lookup(Name),
     case amqqueue:get_sync_slave_pids(Q) of
-        [] -> with_mirroring(Q, fun() -> hand_over(Name, Target) end);
-        _ -> hand_over(Name, Target)
+        [] -> with_mirroring(Q, fun() -> hand_over(Name, Target, Spares) end);
+        _ -> hand_over(Name, Target, Spares)
     end.
 
-hand_over(Name, Target) ->
+hand_over(Name, Target, Spares) ->
     Leader = amqqueue:get_pid(mq_mirrors:lookup(Name)),
     node(Leader) =/= Target orelse throw({skip, already_there}),
-    mq_mirrors:add(Name, [Target]),
+    mq_mirrors:add(Name, [Target | Spares]),
     mq_mirrors:sync(Name),
+    [] = Spares -- mq_mirrors:full_copies(mq_mirrors:lookup(Name)),
     make_heir(Name, Leader, Target) orelse throw({skip, copies_changed}),
     mq_mirrors:drop_process(Leader),
     mq_mirrors:await(Name, fun(Q) -> amqqueue:get_pid(Q) =/= Leader end),

@@ -1,6 +1,7 @@
 %% This node's own state. Nothing here calls a peer, so it answers whatever the network does.
 -module(mq_node).
--export([init/0, booted/0, set/2, local/0, view/1, members/0, stopping/0, close_clients/0, administrator/2]).
+-export([init/0, booted/0, set/2, local/0, view/1, members/0, sees/0, connected/0, stopping/0,
+         shut_clients_out/0, close_clients/0, administrator/2]).
 
 %% A sync blocks its queue for about a second at these sizes.
 -define(DEEP_MESSAGES, 10000).
@@ -26,7 +27,7 @@ local() ->
     State = state(),
     #{state => State,
       members => mq_names:pods(members()),
-      sees => mq_names:pods(mnesia_info(running_db_nodes, [])),
+      sees => mq_names:pods(sees()),
       database => database(State),
       %% Every change to a durable queue's record is logged, wherever it was made.
       revision => mnesia_info(transaction_log_writes, 0)}.
@@ -44,7 +45,7 @@ stopped(true) -> 'RUNNING';
 stopped(false) -> 'STOPPED'.
 
 booting() ->
-    Absent = members() -- mnesia_info(running_db_nodes, []),
+    Absent = members() -- sees(),
     case Absent =/= [] andalso (catch mnesia:table_info(rabbit_durable_queue, where_to_read)) =:= nowhere of
         true -> 'WAITING';
         false -> 'BOOTING'
@@ -61,6 +62,10 @@ database(_) -> <<>>.
 
 members() -> lists:sort(mnesia_info(db_nodes, [])).
 
+sees() -> lists:sort(mnesia_info(running_db_nodes, [])).
+
+connected() -> [Node || Node <- members(), lists:member(Node, [node() | nodes()])].
+
 %% A stopped Mnesia would ask its peers.
 mnesia_info(Item, Default) ->
     try
@@ -76,7 +81,7 @@ view(Pids) ->
     View = #{name => mq_names:pod(node()),
              running => Running,
              members => mq_names:pods(members()),
-             sees => mq_names:pods(lists:sort(mnesia_info(running_db_nodes, []))),
+             sees => mq_names:pods(sees()),
              partitioned => Running andalso or_else(fun rabbit_node_monitor:partitions/0, []) =/= [],
              stopping => flag(stopping),
              closed => flag(closed),
@@ -102,10 +107,17 @@ bytes(Name) ->
 %% Peers start replacement mirrors only on nodes whose boot state is ready. Such a mirror would be
 %% empty, and could be promoted when the next node stops.
 close_clients() ->
-    _ = rabbit_maintenance:suspend_all_client_listeners(),
-    {ok, _} = rabbit_maintenance:close_all_client_connections(),
+    shut_clients_out(),
     set(closing, true),
     rabbit_boot_state:set(stopping).
+
+shut_clients_out() ->
+    _ = rabbit_maintenance:suspend_all_client_listeners(),
+    %% The broker's own call asks every peer, dead ones too, once for each connection.
+    Why = "this node is leaving the cluster",
+    Closing = [spawn_monitor(fun() -> catch rabbit_reader:shutdown(Pid, Why) end) || Pid <- rabbit_networking:local_connections()],
+    rabbit_event:notify(maintenance_connections_closed, #{reason => list_to_binary(Why)}),
+    [receive {'DOWN', Monitor, _, _, _} -> ok end || {_, Monitor} <- Closing].
 
 administrator(User, Password) ->
     Actor = mq_names:actor(),

@@ -1,7 +1,7 @@
 %% Reads the cluster from the local copy of the database, and checks it against each node's own view.
 %% No queue process is asked, so a queue that syncs or hangs delays nothing.
 -module(mq_snapshot).
--export([tagged/1, views/1, replicas/1]).
+-export([tagged/1, replicas/1]).
 
 -define(PEER_TIMEOUT, 2000).
 
@@ -34,8 +34,7 @@ take() ->
 
 %% Only over links that are up: dialling a dead peer would take seconds.
 views(PidsByNode) ->
-    Connected = [Node || Node <- mq_node:members(), lists:member(Node, [node() | nodes()])],
-    Requests = [erpc:send_request(Node, mq_node, view, [maps:get(Node, PidsByNode, [])]) || Node <- Connected],
+    Requests = [erpc:send_request(Node, mq_node, view, [maps:get(Node, PidsByNode, [])]) || Node <- mq_node:connected()],
     Deadline = {abs, erlang:monotonic_time(millisecond) + ?PEER_TIMEOUT},
     [Answer || Request <- Requests, {#{}, _} = Answer <- [catch erpc:receive_response(Request, Deadline)]].
 

@@ -48,12 +48,12 @@ run(<<"Sync">>, Name, _) ->
     mq_mirrors:sync(Name);
 run(<<"DropMirror">>, Name, #{<<"node">> := Node, <<"fullCopies">> := FullCopies}) ->
     mq_mirrors:drop(Name, mq_names:node(Node), mq_names:nodes(FullCopies));
-run(<<"MoveLeader">>, Name, #{<<"node">> := Node}) ->
-    mq_moves:move(Name, mq_names:node(Node));
+run(<<"MoveLeader">>, Name, #{<<"node">> := Node, <<"spares">> := Spares}) ->
+    mq_moves:move(Name, mq_names:node(Node), mq_names:nodes(Spares));
 run(<<"AddReplica">>, {resource, VHost, _, Queue} = Name, #{<<"node">> := Node}) ->
     ok = case amqqueue:get_type(mq_mirrors:lookup(Name)) of
              rabbit_quorum_queue -> rabbit_quorum_queue:add_member(VHost, Queue, mq_names:node(Node), voter, ?RAFT_TIMEOUT);
              rabbit_stream_queue -> rabbit_stream_queue:add_replica(VHost, Queue, mq_names:node(Node))
          end;
 run(<<"RemoveReplica">>, Name, #{<<"node">> := Node}) ->
-    mq_members:remove_replica(mq_mirrors:lookup(Name), mq_names:node(Node)).
+    mq_members:withdraw_replica(mq_mirrors:lookup(Name), mq_names:node(Node)).

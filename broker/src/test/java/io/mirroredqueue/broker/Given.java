@@ -243,6 +243,7 @@ public final class Given {
                 node ->
                     new PodFacts(
                         node,
+                        node,
                         phases.get(node) == Phase.RUNNING,
                         outdated.contains(node),
                         stopping.containsKey(node),

@@ -40,8 +40,12 @@ public final class Agent {
                     Runtime.getRuntime().halt(0);
                   }));
     } catch (IOException e) {
-      fail("the agent failed " + NodeConfig.BOOT_FAILURE + " " + e);
+      failToBoot(e);
     }
+  }
+
+  static void failToBoot(IOException cause) {
+    fail("the agent failed " + NodeConfig.BOOT_FAILURE + " " + cause);
   }
 
   /**

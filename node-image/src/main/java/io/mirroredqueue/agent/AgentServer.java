@@ -70,23 +70,38 @@ final class AgentServer {
   }
 
   private void obey(Command command) throws IOException {
-    if (command instanceof Command.Found) {
-      node.begin(null);
-    } else if (command instanceof Command.Join join) {
-      node.begin(join.seed());
-    } else if (command instanceof Command.BootWithout boot) {
-      node.forceBoot(boot.lost());
-    } else if (command instanceof Command.ForceBoot) {
-      node.forceBoot(List.of());
-    } else if (command instanceof Command.Retire) {
+    if (command instanceof Command.Retire) {
       departure.retire();
-    } else if (command instanceof Command.Restart) {
-      node.restart();
     } else if (command instanceof Command.RestoreOperatorUser) {
       bridge.putAdministrator(NodeConfig.OPERATOR_USER, settings.operatorPassword());
-    } else {
+    } else if (!boot(command)) {
       bridge.forward(command);
     }
+  }
+
+  /**
+   * Returns whether it was a command to boot. One that fails halfway leaves no broker, so the agent
+   * ends too.
+   */
+  private boolean boot(Command command) {
+    try {
+      if (command instanceof Command.Found) {
+        node.begin(null);
+      } else if (command instanceof Command.Join join) {
+        node.begin(join.seed());
+      } else if (command instanceof Command.BootWithout boot) {
+        node.forceBoot(boot.lost());
+      } else if (command instanceof Command.ForceBoot) {
+        node.forceBoot(List.of());
+      } else if (command instanceof Command.Restart) {
+        node.restart();
+      } else {
+        return false;
+      }
+    } catch (IOException e) {
+      Agent.failToBoot(e);
+    }
+    return true;
   }
 
   /** Passed through unparsed, so that a large cluster costs the agent little memory. */

@@ -73,8 +73,11 @@ final class BrokerNode {
     database = identity.database();
     members = volume.ledger().members();
     switch (identity.state()) {
-      case BLANK ->
-          Log.say("the volume is empty; waiting for the operator to say whether to found or join");
+      case BLANK -> {
+        // A volume that cannot be written to fails here, where status shows why.
+        volume.mark(DataVolume.State.BLANK, "");
+        Log.say("the volume is empty; waiting for the operator to say whether to found or join");
+      }
       case RETIRED -> stage = new Stage(Phase.RETIRED);
       case MEMBER -> bootWhenSafe();
     }
@@ -105,25 +108,15 @@ final class BrokerNode {
       stage = new Stage(Phase.BOOTING);
       process.stop(BOOTING_STOP);
       if (!lost.isEmpty()) {
-        promoteOffline(lost);
+        process.promoteOffline(volume.nodeDir(), lost, volume.ledger());
       }
       volume.forceNextBoot();
       process.start(null);
     }
   }
 
-  private void promoteOffline(List<String> lost) throws IOException {
-    try {
-      process.promoteOffline(volume.nodeDir(), lost, volume.ledger().heirs(lost));
-    } catch (IOException e) {
-      forced = false;
-      bootWhenSafe();
-      throw e;
-    }
-  }
-
   synchronized void restart() throws IOException {
-    if (!ended && status().in(Phase.RUNNING, Phase.RETIRED)) {
+    if (!ended && status().in(Phase.RUNNING, Phase.PAUSED, Phase.RETIRED)) {
       Log.say("restarting the broker");
       stage = new Stage(Phase.BOOTING);
       process.stop(ORDERLY_STOP);
@@ -292,7 +285,7 @@ final class BrokerNode {
       return;
     }
     try {
-      volume.save(new Ledger(local.members(), List.of()));
+      volume.save(Ledger.empty(local.members()));
       volume.mark(DataVolume.State.MEMBER, local.database());
       database = local.database();
     } catch (IOException e) {

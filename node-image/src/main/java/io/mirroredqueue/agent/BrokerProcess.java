@@ -84,11 +84,12 @@ final class BrokerProcess {
   }
 
   /** Edits the stopped broker's database so that the heirs lead the lost nodes' queues. */
-  void promoteOffline(Path nodeDir, List<String> lost, List<Ledger.Heir> heirs) throws IOException {
+  void promoteOffline(Path nodeDir, List<String> lost, Ledger ledger) throws IOException {
     var plan =
         Files.writeString(
             settings.home().resolve("heirs.json"),
-            Json.write(Map.of("lost", lost, "heirs", heirs)));
+            Json.write(
+                Map.of("lost", lost, "heirs", ledger.heirs(lost), "certain", ledger.last())));
     // It needs the node's name to open the database. With a cookie of its own it can meet no peer.
     var builder =
         new ProcessBuilder(

@@ -97,7 +97,7 @@ final class DataVolume {
   }
 
   Ledger ledger() throws IOException {
-    return read(ledgerFile(), Ledger.class).orElse(new Ledger(List.of(node), List.of()));
+    return read(ledgerFile(), Ledger.class).orElse(Ledger.empty(List.of(node)));
   }
 
   void save(Ledger ledger) throws IOException {

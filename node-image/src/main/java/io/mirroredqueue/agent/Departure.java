@@ -9,7 +9,6 @@ import io.mirroredqueue.broker.snapshot.Stopping;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /** Holds back a stop until the stop rule allows it, and starts the syncs that it waits for. */
 final class Departure {
@@ -21,14 +20,18 @@ final class Departure {
   /** Kept back from the grace period, so that the broker can still stop in good order. */
   private static final Duration STOP_RESERVE = Duration.ofSeconds(20);
 
-  private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(40);
+  /** How long a stop of the whole cluster waits for anything but a peer's stop or a needed sync. */
+  private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(30);
+
   private static final int MAX_CONCURRENT_SYNCS = 2;
 
   private final Settings settings;
   private final BrokerNode node;
   private final Bridge bridge;
   private final LedgerKeeper ledger;
-  private @Nullable Instant closedAt;
+  private boolean closed;
+  private Instant lastProgress = Instant.now();
+  private Duration pause = POLL;
   private String lastSaid = "";
 
   Departure(Settings settings, BrokerNode node, Bridge bridge, LedgerKeeper ledger) {
@@ -41,17 +44,17 @@ final class Departure {
   /** Answers SIGTERM. It needs neither the operator nor any Service. */
   synchronized void leave() {
     var deadline = Instant.now().plusSeconds(settings.config().graceSeconds()).minus(STOP_RESERVE);
-    boolean announced = false;
+    pause = SIGNAL_SKEW;
     while (running()) {
       if (Instant.now().isAfter(deadline)
-          || (closedAt != null && Instant.now().isAfter(closedAt.plus(SHUTDOWN_LIMIT)))) {
+          || (closed && Instant.now().isAfter(lastProgress.plus(SHUTDOWN_PATIENCE)))) {
         Log.say("out of time; stopping although " + lastSaid);
         break;
       }
       try {
         bridge.announce(Stopping.HOLDING);
-        Pause.of(announced ? POLL : SIGNAL_SKEW);
-        announced = true;
+        Pause.of(pause);
+        pause = POLL;
         if (mayGo()) {
           break;
         }
@@ -90,7 +93,7 @@ final class Departure {
 
   private boolean mayGo() throws IOException {
     var snapshot = bridge.snapshot();
-    if (closedAt == null && StopRule.everyoneStopping(snapshot)) {
+    if (!closed && StopRule.everyoneStopping(snapshot)) {
       close();
       snapshot = bridge.snapshot();
     }
@@ -99,9 +102,13 @@ final class Departure {
     }
     say(blocked.explain());
     var needed = blocked.needed();
+    if (!needed.isEmpty() || blocked.reason() == StopVerdict.Reason.OTHER_NODE_FIRST) {
+      lastProgress = Instant.now();
+    }
     var tasks = Repair.plan(snapshot, MAX_CONCURRENT_SYNCS, needed, needed::contains);
     if (!tasks.isEmpty()) {
       bridge.forward(new Command.Work(tasks));
+      pause = Duration.ZERO; // The call itself waited for them.
     }
     return false;
   }
@@ -118,7 +125,8 @@ final class Departure {
     ledger.freeze();
     bridge.closeClients();
     bridge.announceClosed();
-    closedAt = Instant.now();
+    closed = true;
+    lastProgress = Instant.now();
   }
 
   private void say(String reason) {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the ledger on the volume current, for as long as the node is in a working majority. */
+/** Keeps the ledger on the volume current, for as long as the broker runs. */
 final class LedgerKeeper {
   private static final Duration PERIOD = Duration.ofSeconds(2);
 
@@ -35,31 +35,43 @@ final class LedgerKeeper {
 
   /** Writes the last entry. What happens as the other nodes stop adds no message to any copy. */
   synchronized void freeze() {
-    update();
-    frozen = true;
-  }
-
-  private synchronized void update() {
-    var local = bridge.local().filter(Bridge.Local::inMajority).orElse(null);
-    if (frozen || local == null) {
+    if (frozen) {
       return;
     }
+    boolean current = update();
+    frozen = true;
     try {
-      if (!volume.identity().database().equals(local.database())
-          || (!local.equals(recorded) && !record(local))) {
-        return;
+      if (current) {
+        volume.save(volume.ledger().asLast());
       }
-      recorded = local;
-      volume.confirmLedger();
+    } catch (IOException e) {
+      Log.say("cannot seal the ledger: " + e.getMessage());
+    }
+  }
+
+  /** Returns whether the ledger is current. */
+  private synchronized boolean update() {
+    // Also in a minority: a boot has erased the mirror copies that the old ledger names.
+    var local =
+        bridge.local().filter(now -> now.state() == Bridge.Local.State.RUNNING).orElse(null);
+    if (frozen || local == null) {
+      return false;
+    }
+    try {
+      if (volume.identity().database().equals(local.database())
+          && (local.equals(recorded) || record(local))) {
+        volume.confirmLedger();
+        return true;
+      }
     } catch (IOException e) {
       Log.say("cannot update the ledger: " + e.getMessage());
     }
+    return false;
   }
 
   private boolean record(Bridge.Local local) throws IOException {
     var snapshot = bridge.snapshot();
-    // A booting peer's queues are about to count again, without any change to the database.
-    if (!snapshot.agreed() || !snapshot.running().containsAll(local.sees())) {
+    if (!snapshot.agreed()) {
       return false;
     }
     var ledger = Ledger.of(snapshot);
@@ -68,6 +80,8 @@ final class LedgerKeeper {
       volume.save(ledger);
       digest = next;
     }
+    // A booting peer's copies are about to count, without any change to the database.
+    recorded = snapshot.running().containsAll(local.sees()) ? local : null;
     return true;
   }
 }

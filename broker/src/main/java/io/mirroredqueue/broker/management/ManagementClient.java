@@ -60,7 +60,9 @@ public final class ManagementClient {
   public void putPolicy(Policy policy) throws IOException {
     // Sent as a double, the priority would read back as 1.0 in users' tools and exports.
     ObjectNode body = Json.MAPPER.valueToTree(policy);
-    body.put("priority", (long) policy.priority());
+    if (policy.priority() == Math.rint(policy.priority())) {
+      body.put("priority", (long) policy.priority());
+    }
     call("PUT", body, "policies", policy.vhost(), policy.name());
   }
 

@@ -10,6 +10,8 @@ final class Refusals {
       Pattern.compile("regular expression but is invalid: \\{\"(.*)\",\\s*(\\d+)}");
   private static final Pattern SETTING = Pattern.compile("\\{\"([^\"]*)\",");
 
+  private static final Pattern WHERE = Pattern.compile("\\(([^()@:]*)\\)$");
+
   private Refusals() {}
 
   static String inPlainWords(String reason) {
@@ -39,7 +41,13 @@ final class Refusals {
           + Wording.printable(String.join(", ", keys))
           + " (misspelt, or their plugin is not enabled)";
     }
-    // An error about a shovel or an upstream quotes its URI.
-    return Wording.printable(text.replaceAll("://[^\\s\"]*@", "://***@"));
+    // An error about a shovel or an upstream quotes its URI, which may be malformed in any way.
+    if (text.contains("@") || text.contains("://")) {
+      var where = WHERE.matcher(text);
+      return "a URI is not valid"
+          + (where.find() ? " in " + Wording.printable(where.group(1)) : "")
+          + " (not quoted here, since it may hold a password)";
+    }
+    return Wording.printable(text);
   }
 }

@@ -11,6 +11,7 @@ import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
 import io.mirroredqueue.broker.restart.StopRule;
 import io.mirroredqueue.broker.restart.StopVerdict;
+import io.mirroredqueue.broker.snapshot.NodeNames;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -37,7 +38,11 @@ public final class Absences {
 
   /** Clients reach a running node only once its pod is ready. */
   public static Optional<Step> unready(ClusterFacts facts) {
+    // A StatefulSet has no gaps, so a pod below the highest member stays even if it is no member.
+    int kept = facts.roster().podsFor(facts.wanted().size());
     return facts.pods().stream()
+        .filter(
+            pod -> facts.expected().contains(pod.name()) || NodeNames.ordinal(pod.name()) >= kept)
         .filter(pod -> !pod.ready() || !facts.expected().contains(pod.name()))
         .findFirst()
         .map(

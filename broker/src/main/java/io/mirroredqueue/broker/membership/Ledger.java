@@ -8,10 +8,19 @@ import java.util.List;
  * A node's note, on its own volume, of who held full copies when it last was in a working cluster.
  * The broker forgets that at a stop, and it is needed if a volume is lost before the next start.
  */
-public record Ledger(List<String> members, List<Entry> queues) {
+public record Ledger(List<String> members, List<Entry> queues, boolean last) {
   public record Entry(QueueId queue, List<String> fullCopies) {}
 
   public record Heir(QueueId queue, String node) {}
+
+  public static Ledger empty(List<String> members) {
+    return new Ledger(members, List.of(), false);
+  }
+
+  /** Written as the node stopped, so no copy was dropped after it. */
+  public Ledger asLast() {
+    return new Ledger(members, queues, true);
+  }
 
   public static Ledger of(Snapshot snapshot) {
     return new Ledger(
@@ -19,7 +28,8 @@ public record Ledger(List<String> members, List<Entry> queues) {
         snapshot.queues().stream()
             .filter(queue -> queue.classic() && queue.durable() && !queue.synced().isEmpty())
             .map(queue -> new Entry(queue.id(), queue.fullCopies()))
-            .toList());
+            .toList(),
+        false);
   }
 
   /** For each queue that had a full copy on a surviving node, the node to recover it from. */

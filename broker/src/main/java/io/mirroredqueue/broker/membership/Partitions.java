@@ -5,15 +5,37 @@ import io.mirroredqueue.broker.plan.ClusterFacts;
 import io.mirroredqueue.broker.plan.Progress.Reason;
 import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
+import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.NodeView;
 import io.mirroredqueue.broker.snapshot.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Freezes a cluster whose nodes disagree, and restarts a minority that failed to pause. */
 public final class Partitions {
+  /** A paused node looks for its peers every second, so by now it should have come back. */
+  private static final Duration PAUSED_TOO_LONG = Duration.ofMinutes(1);
+
   private Partitions() {}
+
+  /** RabbitMQ tries only once to resume, and stays stopped if the link fails again meanwhile. */
+  public static Optional<Step> unpause(ClusterFacts facts) {
+    return facts.agents().values().stream()
+        .filter(agent -> agent.in(NodeStatus.Phase.PAUSED))
+        .filter(
+            agent ->
+                Instant.ofEpochMilli(agent.since()).plus(PAUSED_TOO_LONG).isBefore(facts.now()))
+        .findFirst()
+        .map(
+            agent ->
+                Step.waiting(
+                        Reason.WaitingForNodes,
+                        "Restarting " + agent.node() + ", which stays stopped while its peers run")
+                    .ordering(agent.node(), new Command.Restart()));
+  }
 
   public static Optional<Step> heal(ClusterFacts facts, Snapshot snapshot) {
     if (snapshot.agreed()) {

@@ -8,6 +8,7 @@ import io.mirroredqueue.broker.mirrors.Placement;
 import io.mirroredqueue.broker.mirrors.Replicas;
 import io.mirroredqueue.broker.plan.ClusterFacts;
 import io.mirroredqueue.broker.plan.Progress.Reason;
+import io.mirroredqueue.broker.plan.Restoration;
 import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
@@ -148,11 +149,7 @@ public final class ScaleDown {
                 + names(single.isEmpty() ? replicated : single)
                 + " off "
                 + node
-                + (snapshot.alarms().isEmpty()
-                    ? ""
-                    : ": held until the memory or disk alarm on "
-                        + Wording.some(snapshot.alarms())
-                        + " clears"));
+                + Restoration.heldByAlarm(snapshot));
     if (!snapshot.jobs().isEmpty() || !snapshot.alarms().isEmpty()) {
       return Optional.of(step);
     }
@@ -166,10 +163,12 @@ public final class ScaleDown {
                             queue.mirrors().stream().filter(facts.wanted()::contains),
                             placement.pick(queue, 1).stream())
                         .limit(1)
-                        .map(target -> new Task.MoveLeader(queue.id(), target)));
+                        .map(target -> placement.move(queue, target)));
     return Optional.of(
-        step.working(
-            snapshot, Stream.concat(moves, Replicas.withdraw(replicated, node).stream()).toList()));
+        step.ordering(node, new Command.Vacate())
+            .working(
+                snapshot,
+                Stream.concat(moves, Replicas.withdraw(replicated, node).stream()).toList()));
   }
 
   private static Step retire(Snapshot snapshot, String node) {

@@ -17,7 +17,8 @@ public final class Rebalance {
   public static List<Task> plan(Snapshot snapshot, int maxConcurrent) {
     var nodes = snapshot.staying();
     var copies = new Copies(snapshot);
-    if (nodes.size() < snapshot.members().size()
+    // With two nodes, a move would leave the queue with one copy for a while.
+    if (nodes.size() < Math.max(3, snapshot.members().size())
         || !snapshot.agreed()
         || !snapshot.alarms().isEmpty()
         || !snapshot.jobs().isEmpty()
@@ -28,6 +29,7 @@ public final class Rebalance {
     double tolerance = Math.max(1, 0.1 * movable.size() / nodes.size());
     var leaders = new HashMap<String, Integer>();
     movable.forEach(queue -> leaders.merge(queue.leader(), 1, Integer::sum));
+    var placement = new Placement(snapshot, nodes);
     var moves = new ArrayList<Task>();
     while (moves.size() < maxConcurrent) {
       var best =
@@ -44,7 +46,7 @@ public final class Rebalance {
                                       leaders.getOrDefault(queue.leader(), 0)
                                           - leaders.getOrDefault(node, 0))))
               .filter(move -> move.gap() > tolerance)
-              .max(Comparator.comparingInt(Move::gap).thenComparing(Move::needsNoNewMirror));
+              .max(Comparator.comparingInt(Move::gap).thenComparing(Move::needsNoSpare));
       if (best.isEmpty()) {
         break;
       }
@@ -52,7 +54,7 @@ public final class Rebalance {
       movable.remove(move.queue());
       leaders.merge(move.queue().leader(), -1, Integer::sum);
       leaders.merge(move.to(), 1, Integer::sum);
-      moves.add(new Task.MoveLeader(move.queue().id(), move.to()));
+      moves.add(placement.move(move.queue(), move.to()));
     }
     return moves;
   }
@@ -69,8 +71,9 @@ public final class Rebalance {
   }
 
   private record Move(Queue queue, String to, int gap) {
-    boolean needsNoNewMirror() {
-      return queue.synced().contains(to);
+    /** A target with no copy yet replaces the leader's, and needs no spare beside it. */
+    boolean needsNoSpare() {
+      return !queue.holders().contains(to);
     }
   }
 }

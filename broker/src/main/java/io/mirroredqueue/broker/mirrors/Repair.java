@@ -84,7 +84,10 @@ public final class Repair {
   }
 
   private Optional<Task> next(Queue queue) {
-    boolean sync = copies.syncBy(queue) != SyncBy.REQUEST || urgent.contains(queue.id());
+    // A full copy outside the policy's nodes can go only when those inside are full.
+    boolean misplaced = !queue.synced().stream().allMatch(queue::allows);
+    boolean sync =
+        copies.syncBy(queue) != SyncBy.REQUEST || urgent.contains(queue.id()) || misplaced;
     var additions = placement.pick(queue, copies.missing(queue));
     if (additions.isEmpty() && queue.mirrors().isEmpty() && urgent.contains(queue.id())) {
       // Held nodes that may mirror only to each other would otherwise wait for each other.
@@ -110,9 +113,7 @@ public final class Repair {
     boolean whole = copies.state(queue) == Copies.State.WHOLE;
     var misplaced = queue.mirrors().stream().filter(node -> !queue.allows(node)).toList();
     if (misplaced.isEmpty() && !queue.allows(queue.leader())) {
-      return whole
-          ? Optional.of(new Task.MoveLeader(queue.id(), queue.synced().get(0)))
-          : Optional.empty();
+      return whole ? Optional.of(placement.move(queue, queue.synced().get(0))) : Optional.empty();
     }
     var spare = misplaced.isEmpty() ? queue.mirrors() : misplaced;
     var unsynced = spare.stream().filter(node -> !queue.synced().contains(node)).toList();

@@ -31,7 +31,24 @@ public final class Planner {
               "Stopping " + Wording.some(facts.pods().stream().map(PodFacts::name).toList()));
     }
     var snapshot = facts.snapshot();
-    return snapshot == null ? whileDown(facts) : whileUp(facts, snapshot);
+    return withStandingFault(facts, snapshot == null ? whileDown(facts) : whileUp(facts, snapshot));
+  }
+
+  /**
+   * A node that fails to found or join is told again at each restart, which must not hide the
+   * failure.
+   */
+  private static Step withStandingFault(ClusterFacts facts, Step step) {
+    return Absences.explain(facts)
+        .map(Step::progress)
+        .filter(
+            absence ->
+                absence.reason() == Reason.BootFailed
+                    && !step.progress().reason().stalled()
+                    && step.restart() == null
+                    && step.incident() == null)
+        .map(step::saying)
+        .orElse(step);
   }
 
   private static Step whileDown(ClusterFacts facts) {
@@ -45,6 +62,7 @@ public final class Planner {
   private static Step whileUp(ClusterFacts facts, Snapshot snapshot) {
     var step =
         Partitions.heal(facts, snapshot)
+            .or(() -> Partitions.unpause(facts))
             .or(() -> Formation.record(facts, snapshot))
             .or(() -> Roll.brokenFirst(facts))
             .or(() -> LostVolumes.whileUp(facts, snapshot))

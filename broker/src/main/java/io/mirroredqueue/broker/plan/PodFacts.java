@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PodFacts(
     String name,
+    String uid,
     boolean ready,
     boolean outdated,
     boolean terminating,

@@ -63,12 +63,15 @@ public final class Restoration {
                 + " to "
                 + Wording.some(targets)
             : "Restoring mirrors of " + Wording.some(lacking);
+    return work + heldByAlarm(snapshot);
+  }
+
+  public static String heldByAlarm(Snapshot snapshot) {
     return snapshot.alarms().isEmpty()
-        ? work
-        : work
-            + ": held until the memory or disk alarm on "
+        ? ""
+        : ": held until the memory or disk alarm on "
             + Wording.some(snapshot.alarms())
-            + " clears";
+            + " clears. Consume the backlog, or raise the limit there for now with rabbitmqctl";
   }
 
   /**
@@ -79,6 +82,7 @@ public final class Restoration {
     var copies = new Copies(snapshot);
     var shifting = snapshot.shifting();
     return snapshot.staying().size() == snapshot.members().size()
+        && snapshot.alarms().isEmpty()
         && queues.stream()
             .allMatch(
                 queue ->

@@ -2,6 +2,7 @@ package io.mirroredqueue.broker.plan;
 
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,10 @@ public record Roster(@Nullable String founder, List<String> members) {
 
   /** The pods to run: a member's pod stays until it is forgotten, except that zero stops all. */
   public int podsFor(int replicas) {
+    // Once named, the founder may have begun, so no other node can take its place.
+    var needed = Stream.concat(Stream.ofNullable(founder), members.stream());
     return replicas == 0
         ? 0
-        : Math.max(replicas, members.stream().mapToInt(NodeNames::ordinal).max().orElse(-1) + 1);
+        : Math.max(replicas, needed.mapToInt(NodeNames::ordinal).max().orElse(-1) + 1);
   }
 }

@@ -56,9 +56,8 @@ public record Step(
     return new Step(progress, orders, roster, restart, question, needed);
   }
 
-  public Step saying(String message) {
-    return new Step(
-        new Progress(progress.reason(), message), orders, roster, restart, incident, needed);
+  public Step saying(Progress other) {
+    return new Step(other, orders, roster, restart, incident, needed);
   }
 
   public Step needing(Set<QueueId> queues) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ public final class PolicyPlanner {
   private final Map<PolicyId, Ownership> notes;
   private final Map<PolicyId, List<Queue>> governed;
   private final Map<PolicyId, Claim> holders = new HashMap<>();
+  private final Map<String, List<Ownership>> unclaimed = new TreeMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final Map<String, Standing> standing = new HashMap<>();
 
@@ -57,10 +59,15 @@ public final class PolicyPlanner {
             .sorted(Comparator.comparing(Claim::created).thenComparing(Claim::resource))
             .toList();
     live.forEach(this::stake);
-    live.forEach(claim -> standing.put(claim.owner(), push(claim)));
     snapshot.owned().stream()
         .filter(note -> !holders.containsKey(note.policy()))
-        .forEach(this::release);
+        .forEach(
+            note ->
+                unclaimed
+                    .computeIfAbsent(note.policy().vhost(), vhost -> new ArrayList<>())
+                    .add(note));
+    live.forEach(claim -> standing.put(claim.owner(), push(claim)));
+    unclaimed.values().forEach(notesOfVhost -> notesOfVhost.forEach(this::release));
     return new PolicyPlan(changes, standing);
   }
 
@@ -125,10 +132,7 @@ public final class PolicyPlanner {
   /** The queues under this name, or under a name that the claim or a departed one is giving up. */
   private List<Queue> queuesTakenOver(Claim claim, PolicyId id) {
     var former =
-        snapshot.owned().stream()
-            .filter(
-                note ->
-                    note.policy().vhost().equals(id.vhost()) && !holders.containsKey(note.policy()))
+        unclaimed.getOrDefault(id.vhost(), List.of()).stream()
             .filter(
                 note ->
                     note.owner().equals(claim.owner())

@@ -14,6 +14,7 @@ import java.util.List;
   @JsonSubTypes.Type(Command.Join.class),
   @JsonSubTypes.Type(Command.BootWithout.class),
   @JsonSubTypes.Type(Command.ForceBoot.class),
+  @JsonSubTypes.Type(Command.Vacate.class),
   @JsonSubTypes.Type(Command.Retire.class),
   @JsonSubTypes.Type(Command.Restart.class),
   @JsonSubTypes.Type(Command.Forget.class),
@@ -44,6 +45,9 @@ public sealed interface Command {
    * in {@code giveUp}; those are declared again, empty, with their bindings.
    */
   record Forget(List<String> nodes, List<QueueId> giveUp) implements Command {}
+
+  /** To a departing node: take no new queue for the next 20 s. */
+  record Vacate() implements Command {}
 
   record Work(List<Task> tasks) implements Command {}
 

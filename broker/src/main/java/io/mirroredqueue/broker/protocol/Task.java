@@ -28,10 +28,10 @@ public sealed interface Task {
   record DropMirror(QueueId queue, String node, List<String> fullCopies) implements Task {}
 
   /**
-   * Gives the node a synchronised mirror, then drops the leader in its favour. Unmirrored queues
-   * too.
+   * Gives the node and the spares a synchronised mirror each, then drops the leader in favour of
+   * the node. Unmirrored queues too.
    */
-  record MoveLeader(QueueId queue, String node) implements Task {}
+  record MoveLeader(QueueId queue, String node, List<String> spares) implements Task {}
 
   record AddReplica(QueueId queue, String node) implements Task {}
 

@@ -16,6 +16,19 @@ public final class Roll {
 
   /** A pod that cannot run holds no live copy, and its replacement is the only cure. */
   public static Optional<Step> brokenFirst(ClusterFacts facts) {
+    // Until the new revision is seen to boot, an old pod that merely crashed is better off as it
+    // is.
+    if (facts.pods().stream()
+        .anyMatch(
+            pod ->
+                !pod.outdated()
+                    && pod.lostHost() == null
+                    && (pod.fault() != null
+                        || !facts.agents().containsKey(pod.name())
+                        || facts.isIn(
+                            pod.name(), NodeStatus.Phase.BOOTING, NodeStatus.Phase.FOREIGN)))) {
+      return Optional.empty();
+    }
     return facts.pods().stream()
         .filter(
             pod ->

@@ -35,7 +35,9 @@ public final class StopRule {
 
   /** Nobody is staying, so no wait for copies or majorities can succeed. Once begun, it holds. */
   public static boolean everyoneStopping(Snapshot snapshot) {
-    return snapshot.nodes().stream().allMatch(node -> node.stopping() != Stopping.NO)
+    // A peer that is slow to answer is missing from the views, and is not stopping for that.
+    return (snapshot.agreed()
+            && snapshot.nodes().stream().allMatch(node -> node.stopping() != Stopping.NO))
         || snapshot.nodes().stream().anyMatch(NodeView::closed);
   }
 

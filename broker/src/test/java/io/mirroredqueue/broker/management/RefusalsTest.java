@@ -32,6 +32,15 @@ class RefusalsTest {
         .isEqualTo("ha-mode=\"all\" does not take parameters");
   }
 
+  @Test
+  void aUriIsNeverQuoted() {
+    assertThat(
+            Refusals.inPlainWords(
+                "Validation failed\n\n\"amqp://u:pa ss@h\" not a valid URI\n (//shovel/old)"))
+        .contains("//shovel/old")
+        .doesNotContain("pa ss");
+  }
+
   private static String plain(String text) {
     return Refusals.inPlainWords("Validation failed\n\n" + text + "\n");
   }

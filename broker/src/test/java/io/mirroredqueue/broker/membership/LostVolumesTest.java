@@ -81,6 +81,27 @@ class LostVolumesTest {
   }
 
   @Test
+  void survivorOfALostMajorityMayBeStaleAndBootsOnlyOnConsent() {
+    var given = cluster(3).in(Phase.BLANK, 0, 1).in(Phase.WAITING, 2);
+    var asking = given.next();
+
+    assertThat(asking.orders()).isEmpty();
+    assertThat(given.approving(asking.incident()).next().orders())
+        .containsExactly(order(2, new Command.BootWithout(Given.names(0, 1))));
+  }
+
+  @Test
+  void unwantedMemberThatCannotStartLeavesOnlyOnConsent() {
+    var given = cluster(4, queue("q", 3).unmirrored().down()).replicas(3).crashing(3);
+    var asking = given.next();
+
+    assertThat(asking.progress().reason()).isEqualTo(Reason.ScaleDownBlocked);
+    assertThat(asking.orders()).isEmpty();
+    assertThat(given.approving(asking.incident()).next().orders())
+        .containsExactly(order(0, new Command.Forget(Given.names(3), List.of(id("q")))));
+  }
+
+  @Test
   void clusterWithNoVolumeLeftStartsAnewOnlyOnConsent() {
     var given = cluster(3).in(Phase.BLANK, 0, 1, 2);
 

@@ -13,6 +13,7 @@ import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
 import io.mirroredqueue.broker.protocol.Task;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PartitionsTest {
@@ -39,7 +40,20 @@ class PartitionsTest {
 
   @Test
   void majorityRestoresCopiesWhileTheMinorityIsPaused() {
-    assertThat(cluster(3, queue("q", 0)).in(Phase.PAUSED, 2).next().orders())
+    assertThat(
+            cluster(3, queue("q", 0))
+                .in(Phase.PAUSED, 2)
+                .phasesBegan(Duration.ZERO)
+                .next()
+                .orders())
         .containsExactly(work(new Task.AddMirrors(id("q"), Given.names(1), true)));
+  }
+
+  @Test
+  void nodeThatStaysPausedBesideAMajorityIsRestarted() {
+    assertThat(cluster(3).in(Phase.PAUSED, 2).phasesBegan(Duration.ofSeconds(5)).next().orders())
+        .isEmpty();
+    assertThat(cluster(3).in(Phase.PAUSED, 2).phasesBegan(Duration.ofMinutes(2)).next().orders())
+        .containsExactly(Given.order(2, new Command.Restart()));
   }
 }

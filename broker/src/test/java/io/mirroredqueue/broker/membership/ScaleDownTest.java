@@ -40,7 +40,10 @@ class ScaleDownTest {
     assertThat(
             shrinking(queue("q", 3).unmirrored()).with(quorum("raft", 0, 1, 2, 3)).next().orders())
         .containsExactly(
-            work(new Task.MoveLeader(id("q"), "mq-0"), new Task.RemoveReplica(id("raft"), "mq-3")));
+            Given.order(3, new Command.Vacate()),
+            work(
+                new Task.MoveLeader(id("q"), "mq-0", Given.names(1)),
+                new Task.RemoveReplica(id("raft"), "mq-3")));
   }
 
   @Test

@@ -23,17 +23,26 @@ import org.junit.jupiter.api.Test;
 
 class RebalanceTest {
   @Test
-  void leadersMoveAFewAtATimeAndToNodesThatHaveACopy() {
+  void leadersMoveAFewAtATimeAndNeverLeaveOneCopy() {
     var moves = Rebalance.plan(crowded(queue -> queue).snapshot(), 2);
 
     assertThat(moves)
-        .extracting(move -> ((Task.MoveLeader) move).node())
-        .containsExactly("mq-2", "mq-1");
+        .containsExactly(
+            new Task.MoveLeader(GivenQueue.id("a"), "mq-1", List.of()),
+            new Task.MoveLeader(GivenQueue.id("b"), "mq-2", List.of("mq-1")));
+  }
+
+  @Test
+  void twoNodesHaveNoRoomForASafeMove() {
+    var given = cluster(2);
+    Stream.of("a", "b", "c", "d").map(name -> queue(name, 0).synced(1)).forEach(given::with);
+
+    assertThat(Rebalance.plan(given.snapshot(), 2)).isEmpty();
   }
 
   @Test
   void differenceOfOneIsBalanced() {
-    assertThat(Rebalance.plan(cluster(2, queue("q", 0).synced(1)).snapshot(), 2)).isEmpty();
+    assertThat(Rebalance.plan(cluster(3, queue("q", 0).synced(1)).snapshot(), 2)).isEmpty();
   }
 
   @Test

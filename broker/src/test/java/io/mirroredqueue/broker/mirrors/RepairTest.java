@@ -103,7 +103,7 @@ class RepairTest {
   @Test
   void misplacedLeaderHandsOverToASyncedMirror() {
     assertThat(plan(cluster(3, queue("q", 0).synced(1, 2).under(onNodes(1, 2)))))
-        .containsExactly(new Task.MoveLeader(id("q"), "mq-1"));
+        .containsExactly(new Task.MoveLeader(id("q"), "mq-1", List.of()));
   }
 
   @Property(seed = "1")

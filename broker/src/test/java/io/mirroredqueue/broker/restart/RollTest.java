@@ -72,4 +72,9 @@ class RollTest {
   void partitionFreezesTheRoll() {
     assertThat(cluster(3).outdated(0, 1).silent(2).next().restart()).isNull();
   }
+
+  @Test
+  void revisionThatCannotBootDoesNotSpreadToAPodThatCrashes() {
+    assertThat(cluster(3).outdated(0, 1).crashing(2).crashing(1).next().restart()).isNull();
+  }
 }

@@ -183,4 +183,10 @@ class StopRuleTest {
   private static Blocked byNodes(StopVerdict.Reason reason, int... nodes) {
     return new Blocked(reason, Given.names(nodes), List.of());
   }
+
+  @Test
+  void silentPeersAreNotTakenForStopping() {
+    assertThat(StopRule.everyoneStopping(cluster(3).holding(0).silent(1).silent(2).snapshot()))
+        .isFalse();
+  }
 }

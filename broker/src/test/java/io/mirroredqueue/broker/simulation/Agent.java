@@ -10,7 +10,6 @@ import io.mirroredqueue.broker.restart.StopRule;
 import io.mirroredqueue.broker.restart.StopVerdict;
 import io.mirroredqueue.broker.simulation.Node.Vm;
 import io.mirroredqueue.broker.simulation.Node.Volume;
-import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import io.mirroredqueue.broker.snapshot.Stopping;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.function.BiFunction;
 
 /** Calls the rules in the order in which the node image's agent does. */
 final class Agent {
-  private static final int SHUTDOWN_LIMIT_TICKS = 20;
+  private static final int SHUTDOWN_PATIENCE_TICKS = 15;
 
   final Node node;
   private final Broker broker;
@@ -28,7 +27,7 @@ final class Agent {
   private final BiFunction<Snapshot, String, StopVerdict> stopRule;
   private boolean joining;
   private int gateSince;
-  private int closedAt;
+  private int lastProgress;
   private Phase shown;
   private long since;
 
@@ -101,9 +100,7 @@ final class Agent {
   }
 
   void keepLedger() {
-    if (node.running()
-        && !node.closed
-        && NodeNames.isMajority(broker.running().size(), broker.members.size())) {
+    if (node.running() && !node.closed) {
       node.lastInCluster = clock.millis();
       node.ledger = Ledger.of(broker.snapshot(node));
     }
@@ -118,7 +115,7 @@ final class Agent {
       broker.forget(forget, node);
     } else if (command instanceof Command.Found && phase == Phase.BLANK) {
       Violation.unless(
-          broker.members.stream().allMatch(member -> member.volume == Volume.BLANK),
+          broker.members.stream().noneMatch(member -> member.volume == Volume.MEMBER),
           "founded a second cluster");
       broker.reset();
       becomeMember();
@@ -139,7 +136,7 @@ final class Agent {
       }
       node.stopping = Stopping.NO;
     } else if (command instanceof Command.Restart
-        && (phase == Phase.RUNNING || phase == Phase.RETIRED)) {
+        && (phase == Phase.RUNNING || phase == Phase.RETIRED || phase == Phase.PAUSED)) {
       broker.stop(List.of(node), Vm.OFF, true);
       node.volume = Volume.MEMBER;
       gateSince = clock.now;
@@ -148,7 +145,7 @@ final class Agent {
 
   void wipe() {
     node.volume = Volume.BLANK;
-    node.ledger = new Ledger(List.of(node.name), List.of());
+    node.ledger = Ledger.empty(List.of(node.name));
     node.lastInCluster = 0;
     node.forced = false;
     broker.queues.forEach(queue -> queue.erase(node));
@@ -157,7 +154,7 @@ final class Agent {
   void becomeMember() {
     node.volume = Volume.MEMBER;
     broker.admit(node);
-    node.ledger = new Ledger(Broker.names(broker.members), List.of());
+    node.ledger = Ledger.empty(Broker.names(broker.members));
     node.lastInCluster = clock.millis();
   }
 
@@ -207,7 +204,7 @@ final class Agent {
     if (node.running() && node.stopping == Stopping.NO) {
       node.stopping = Stopping.HOLDING;
     } else if (!node.running()
-        || (node.closed && clock.reached(closedAt + SHUTDOWN_LIMIT_TICKS))
+        || (node.closed && clock.reached(lastProgress + SHUTDOWN_PATIENCE_TICKS))
         || mayGo()) {
       keepLedger();
       stop(Vm.OFF);
@@ -220,13 +217,16 @@ final class Agent {
     if (!node.closed && StopRule.everyoneStopping(broker.snapshot(node))) {
       keepLedger();
       node.closed = true;
-      closedAt = clock.now;
+      lastProgress = clock.now;
     }
     var snapshot = broker.snapshot(node);
     if (!(stopRule.apply(snapshot, node.name) instanceof StopVerdict.Blocked blocked)) {
       return commit();
     }
     var needed = blocked.needed();
+    if (!needed.isEmpty() || blocked.reason() == StopVerdict.Reason.OTHER_NODE_FIRST) {
+      lastProgress = clock.now;
+    }
     broker.tasks.start(node, Repair.plan(snapshot, 2, needed, needed::contains));
     return false;
   }

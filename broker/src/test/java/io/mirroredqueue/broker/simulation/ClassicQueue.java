@@ -70,6 +70,11 @@ final class ClassicQueue {
     }
   }
 
+  /** The user has agreed to lose whatever the queue held. */
+  void writeOff() {
+    backlog = false;
+  }
+
   void erase(Node node) {
     full.remove(node);
   }

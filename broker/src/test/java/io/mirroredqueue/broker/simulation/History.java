@@ -7,7 +7,6 @@ import io.mirroredqueue.broker.restart.StopRule;
 import io.mirroredqueue.broker.restart.StopVerdict;
 import io.mirroredqueue.broker.snapshot.Mirroring.Mode;
 import io.mirroredqueue.broker.snapshot.Snapshot;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -54,13 +53,12 @@ final class History {
 
   private void play() {
     var clock = world.clock;
-    boolean established = clock.chance(0.95);
-    if (established) {
+    if (clock.chance(0.95)) {
       world.establish();
     }
     log.accept(() -> world.spec.replicas + " replicas, " + world.spec.mirroring + " " + world);
-    for (var event : events(established)) {
-      tick(List.of(event));
+    for (int events = clock.between(1, 4); events > 0; events--) {
+      tick(List.of(clock.oneOf(List.of(Event.values()))));
       for (int gap = clock.between(0, 4); gap > 0; gap--) {
         tick(List.of());
       }
@@ -72,30 +70,6 @@ final class History {
     settle();
     checkWhole();
     Violation.unless(tick(List.of()), "a settled cluster did not stay so");
-  }
-
-  /**
-   * Only a whole cluster loses a volume, and only one. Only a formed one with none lost scales,
-   * once.
-   */
-  private List<Event> events(boolean established) {
-    var losses = List.of(Event.LOSE_VOLUME, Event.LOSE_VOLUME_IN_POWER_CUT);
-    var choices = new ArrayList<>(List.of(Event.values()));
-    var events = new ArrayList<Event>();
-    if (established && world.clock.chance(0.25)) {
-      events.add(world.clock.oneOf(losses));
-    }
-    if (!established || !events.isEmpty()) {
-      choices.remove(Event.SCALE);
-    }
-    choices.removeAll(losses);
-    for (int count = world.clock.between(1, 4); events.size() < count; ) {
-      events.add(world.clock.oneOf(choices));
-      if (events.contains(Event.SCALE)) {
-        choices.remove(Event.SCALE);
-      }
-    }
-    return events;
   }
 
   private void settle() {

@@ -42,7 +42,7 @@ final class Node {
 
   Node(String name) {
     this.name = name;
-    this.ledger = new Ledger(List.of(name), List.of());
+    this.ledger = Ledger.empty(List.of(name));
   }
 
   boolean running() {

@@ -52,6 +52,7 @@ final class Operator {
                 node ->
                     new PodFacts(
                         node.name,
+                        node.name,
                         node.running() && !node.closed,
                         node.revision != spec.revision,
                         node.terminating,
@@ -103,6 +104,11 @@ final class Operator {
           order.command() instanceof Command.ForceBoot
               || (order.command() instanceof Command.Forget forget && !forget.giveUp().isEmpty());
       Violation.unless(!destructive || spec.approved != null, "gave an order that needs consent");
+      if (spec.approved != null
+          && order.command() instanceof Command.BootWithout without
+          && NodeNames.isMajority(without.lost().size(), roster.members().size())) {
+        broker.queues.forEach(ClassicQueue::writeOff);
+      }
       var agent = agents.get(NodeNames.ordinal(order.node()));
       if (answers(agent)) {
         agent.obey(order.command());

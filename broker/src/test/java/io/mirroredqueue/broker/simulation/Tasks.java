@@ -117,6 +117,7 @@ final class Tasks {
         broker.policies.apply(queue);
       }
       queue.addMirror(target);
+      ((Task.MoveLeader) job.task).spares().forEach(spare -> queue.addMirror(broker.node(spare)));
     } else if (queue.synced.contains(target) && nobodyStopping()) {
       queue.mirrors.remove(target);
       queue.mirrors.add(0, target);

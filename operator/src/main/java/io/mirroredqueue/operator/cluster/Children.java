@@ -11,6 +11,8 @@ import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.plan.Progress;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.operator.objects.Names;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -28,15 +30,22 @@ final class Children {
   /** Lists the annotations that we set, so that one taken out of the spec goes from the object. */
   private static final String OUR_ANNOTATIONS = Api.GROUP + "/annotations";
 
-  private record Written(HasMetadata desired, JsonNode spec, @Nullable String refusal) {}
+  /** An admission policy may be mended without any change on our side. */
+  private static final Duration RETRY_REFUSED = Duration.ofMinutes(1);
+
+  private record Written(HasMetadata desired, JsonNode spec) {}
+
+  private record Refused(HasMetadata desired, String message, Instant at) {}
 
   private final Map<String, Written> written = new HashMap<>();
+  private @Nullable Refused refused;
 
   <R extends HasMetadata> R ensure(Cached cached, Class<R> type, R desired) throws Obstacle {
     var name = desired.getMetadata().getName();
-    var last = written.get(key(desired));
-    if (last != null && last.refusal() != null && last.desired().equals(desired)) {
-      throw new Obstacle(Progress.Reason.InvalidSpec, last.refusal());
+    if (refused != null
+        && refused.desired().equals(desired)
+        && refused.at().plus(RETRY_REFUSED).isAfter(Instant.now())) {
+      throw new Obstacle(Progress.Reason.InvalidSpec, refused.message());
     }
     var found =
         cached
@@ -53,14 +62,14 @@ final class Children {
     try {
       var resource = cached.client().resource(merged(cached.client(), desired, found));
       var result = found == null ? resource.create() : resource.update();
-      written.put(key(desired), new Written(desired, spec(result), null));
+      written.put(key(desired), new Written(desired, spec(result)));
       return result;
     } catch (KubernetesClientException e) {
       if (e.getCode() != UNPROCESSABLE) {
         throw e;
       }
       var refusal = "Kubernetes refuses what the spec gives: " + e.getStatus().getMessage();
-      written.put(key(desired), new Written(desired, Json.MAPPER.nullNode(), refusal));
+      refused = new Refused(desired, refusal, Instant.now());
       throw new Obstacle(Progress.Reason.InvalidSpec, refusal);
     }
   }

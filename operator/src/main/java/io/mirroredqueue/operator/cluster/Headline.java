@@ -33,7 +33,11 @@ record Headline(
     }
     if (!progress.reason().ready()) {
       return failure
-          .map(why -> step.saying(progress.message() + " (last attempt: " + why + ")"))
+          .map(
+              why ->
+                  step.saying(
+                      new Progress(
+                          progress.reason(), progress.message() + " (last attempt: " + why + ")")))
           .orElse(step);
     }
     if (!applied || restartIsImminent()) {

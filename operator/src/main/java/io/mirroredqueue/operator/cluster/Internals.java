@@ -8,6 +8,7 @@ import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.operator.objects.Names;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -52,10 +53,15 @@ public record Internals(Secret secret) {
     return SecretText.of(secret, NodeConfig.OPERATOR_PASSWORD).strip();
   }
 
-  /** Empty if the annotation was removed, or the Secret was restored without it. */
+  /** Empty if the annotation was removed or mangled, or the Secret was restored without it. */
   Optional<Roster> roster() {
-    return Optional.ofNullable(secret.getMetadata().getAnnotations().get(ROSTER))
-        .map(json -> Json.read(json, Roster.class));
+    try {
+      return Optional.ofNullable(secret.getMetadata().getAnnotations().get(ROSTER))
+          .map(json -> Json.read(json, Roster.class))
+          .filter(roster -> roster.members() != null);
+    } catch (UncheckedIOException mangled) {
+      return Optional.empty();
+    }
   }
 
   /**

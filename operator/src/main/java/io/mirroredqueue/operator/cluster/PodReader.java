@@ -75,6 +75,7 @@ final class PodReader {
                 .isPresent();
     return new PodFacts(
         meta.getName(),
+        meta.getUid(),
         ready,
         outdated,
         deletedByUs || pod.isMarkedForDeletion(),

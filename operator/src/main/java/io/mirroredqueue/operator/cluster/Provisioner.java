@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Brings a cluster's Kubernetes objects in line with its spec. */
 final class Provisioner {
@@ -33,6 +35,8 @@ final class Provisioner {
       Optional<StatefulSet> nodes,
       List<String> warnings,
       Optional<Step> obstacle) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(Provisioner.class);
 
   private final OperatorSettings settings;
   private final Credentials credentials;
@@ -65,6 +69,14 @@ final class Provisioner {
           cached,
           Optional.of(
               Step.waiting(Progress.Reason.Retrying, "Kubernetes refused a request: " + why)));
+    } catch (RuntimeException e) {
+      LOG.error("Provisioning {} failed", cached.names().name(), e);
+      return asTheyAre(
+          cached,
+          Optional.of(
+              Step.waiting(
+                  Progress.Reason.Retrying,
+                  "Applying the spec failed; the operator's log says why")));
     }
   }
 

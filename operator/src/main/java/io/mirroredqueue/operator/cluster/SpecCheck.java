@@ -9,6 +9,7 @@ import io.mirroredqueue.operator.objects.Listeners;
 import io.mirroredqueue.operator.objects.Names;
 import io.mirroredqueue.operator.objects.NodePod;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses what the CRD's schema cannot see, before any of it reaches a pod. */
@@ -61,7 +62,11 @@ final class SpecCheck {
           Listeners.tlsSettings(spec).containsKey(setting.getKey()),
           "spec.config." + setting.getKey() + " is set by spec.tls: remove it");
     }
+    checkOperatorCanLogIn(spec.config());
     for (var variable : spec.pod().env()) {
+      refuseIf(
+          String.valueOf(variable.getValue()).contains("-proto_dist"),
+          "spec.pod.env sets -proto_dist, but TLS and IPv6 between nodes are not supported: remove it");
       var name = requireNonNullElse(variable.getName(), "");
       refuseIf(
           OWNED_VARIABLES.stream()
@@ -71,10 +76,31 @@ final class SpecCheck {
     refuseIf(
         names.isPod(names.clientService()),
         "spec.service.name is the name of a node's own Service: choose another");
+    refuseIf(
+        Listeners.bypassesClientCertificates(spec),
+        "spec.tls.clientCertificates is Required, which Web MQTT and Web STOMP cannot enforce: remove those plugins, or use Optional");
     long limit = NodePod.memoryLimit(spec);
     refuseIf(
         limit > 0 && limit < LEAST_MEMORY,
         "spec.resources.limits.memory is too small for the broker and its agent: give at least 384Mi");
+  }
+
+  private static void checkOperatorCanLogIn(Map<String, JsonNode> config) throws Obstacle {
+    refuseIf(
+        config.containsKey("management.disable_basic_auth")
+            && config.get("management.disable_basic_auth").asBoolean(),
+        "spec.config.management.disable_basic_auth would lock the operator out: remove it");
+    var backends =
+        config.entrySet().stream()
+            .filter(
+                setting ->
+                    setting.getKey().startsWith("auth_backends.")
+                        || setting.getKey().equals("auth_cache.cached_backend"))
+            .map(setting -> setting.getValue().asText())
+            .toList();
+    refuseIf(
+        !backends.isEmpty() && backends.stream().noneMatch(backend -> backend.endsWith("internal")),
+        "spec.config.auth_backends would lock the operator out: add internal as one of them");
   }
 
   private static void checkSetting(String key, @Nullable JsonNode value) throws Obstacle {

@@ -11,6 +11,8 @@ import io.mirroredqueue.operator.observe.ClusterObserver;
 import io.mirroredqueue.operator.observe.Lane;
 import io.mirroredqueue.operator.observe.Observation;
 import io.mirroredqueue.operator.status.Events;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Optional;
 
 /** Carries out a planned step. */
@@ -60,12 +62,25 @@ final class StepRunner {
     lane.offer(
         basis,
         () -> {
-          for (var order : step.orders()) {
-            observer.agent(order.node()).send(order.command());
-            announce(cluster, step, order.command());
-          }
+          send(cluster, step);
           pod.ifPresent(outdated -> restart(cluster, step, outdated));
         });
+  }
+
+  /** Tries every order, so that one which keeps failing does not starve the repairs after it. */
+  private void send(MirroredQueueCluster cluster, Step step) throws IOException {
+    var failures = new ArrayList<String>();
+    for (var order : step.orders()) {
+      try {
+        observer.agent(order.node()).send(order.command());
+        announce(cluster, step, order.command());
+      } catch (IOException e) {
+        failures.add(order.node() + ": " + e.getMessage());
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new IOException(String.join("; ", failures));
+    }
   }
 
   private void restart(MirroredQueueCluster cluster, Step step, Pod pod) {

@@ -46,6 +46,13 @@ public final class Listeners {
     return spec.tls() != null && spec.tls().closePlainPorts();
   }
 
+  /** rabbitmq.conf cannot make the WebSocket listeners ask for a client certificate. */
+  public static boolean bypassesClientCertificates(ClusterSpec spec) {
+    return spec.tls() != null
+        && spec.tls().clientCertificates() == Tls.ClientCertificates.Required
+        && protocols(spec).anyMatch(protocol -> protocol.web() && !protocol.equals(MANAGEMENT));
+  }
+
   static List<Port> ports(ClusterSpec spec) {
     var plain = tlsOnly(spec) ? Stream.<Port>empty() : protocols(spec).map(Protocol::plain);
     var secure = spec.tls() == null ? Stream.<Port>empty() : protocols(spec).map(Protocol::secure);
@@ -67,12 +74,7 @@ public final class Listeners {
               var port = Integer.toString(protocol.secure().number());
               if (protocol.web()) {
                 settings.put(protocol.key() + "ssl.port", port);
-                certificates(
-                    settings,
-                    protocol.key() + "ssl.",
-                    protocol.equals(MANAGEMENT)
-                        ? Tls.ClientCertificates.None
-                        : tls.clientCertificates());
+                certificates(settings, protocol.key() + "ssl.", Tls.ClientCertificates.None);
                 // Stated, because a TLS listener alone would replace the plain one. Closed means
                 // loopback
                 // only, which leaves it to port-forward, and so to kubectl mq.

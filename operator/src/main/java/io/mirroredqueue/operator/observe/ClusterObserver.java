@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -111,7 +112,14 @@ public final class ClusterObserver {
       while (!closed) {
         wakeUps.drainPermits();
         var start = Instant.now();
-        round();
+        try {
+          round();
+        } catch (RuntimeException e) {
+          // Unknown, and not the last good news for ever.
+          LOG.error("Observing failed", e);
+          latest = new Observation(rounds.get(), start, Map.of(), null, Set.of());
+          onChange.run();
+        }
         // At most half of the time goes to observing, however large the cluster is.
         var spent = Duration.between(start, Instant.now());
         Thread.sleep(Math.min(STUCK.toMillis(), Math.max(SPACING.toMillis(), spent.toMillis())));

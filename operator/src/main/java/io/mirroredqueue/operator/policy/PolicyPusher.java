@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -60,6 +61,8 @@ public final class PolicyPusher {
     // The cache drops a deleted policy just before the event that buries it arrives.
     var uids = live.stream().map(PolicyPusher::uid).collect(Collectors.toSet());
     previous.stream().filter(policy -> !uids.contains(uid(policy))).forEach(board::buryUnlessKnown);
+    // An edit is judged by a snapshot from before it, so the observer must look again soon.
+    boolean edited = !versions(live).equals(versions(previous));
     previous = live;
     var buried = board.buried(id);
     var snapshot = observation.snapshot();
@@ -111,7 +114,8 @@ public final class PolicyPusher {
                 policy,
                 requireNonNull(claims.get(uid(policy))),
                 requireNonNull(plan.standing().get(uid(policy)))));
-    return plan.changes().isEmpty()
+    return !edited
+        && plan.changes().isEmpty()
         && buried.isEmpty()
         && plan.standing().values().stream()
             .noneMatch(PolicyPlan.Standing.Staged.class::isInstance);
@@ -127,9 +131,7 @@ public final class PolicyPusher {
       rejections.clear();
     }
     running = snapshot.running();
-    rejections
-        .keySet()
-        .retainAll(live.stream().map(PolicyReport::versionOf).collect(Collectors.toSet()));
+    rejections.keySet().retainAll(versions(live));
   }
 
   private void apply(ManagementClient broker, PolicyPlan plan, Map<String, HaPolicy> owners)
@@ -173,6 +175,10 @@ public final class PolicyPusher {
 
   private void post(List<HaPolicy> policies, Function<HaPolicy, PolicyReport> report) {
     board.post(id, policies.stream().collect(Collectors.toMap(ResourceID::fromResource, report)));
+  }
+
+  private static Set<String> versions(List<HaPolicy> policies) {
+    return policies.stream().map(PolicyReport::versionOf).collect(Collectors.toSet());
   }
 
   private static String uid(HaPolicy policy) {

@@ -22,6 +22,9 @@ class SpecCheckTest {
       config: {cluster_name: "it's #1"}                               | would misread
       config: {ssl_options.keyfile: /x}, tls: {secretName: s}         | is set by spec.tls
       pod: {env: [{name: RABBITMQ_NODENAME, value: x}]}               | RABBITMQ_NODENAME
+      config: {auth_backends.1: ldap}                                 | add internal
+      config: {management.disable_basic_auth: true}                   | lock the operator out
+      plugins: [rabbitmq_web_mqtt], tls: {secretName: s, clientCertificates: Required} | cannot enforce
       service: {name: orders-1}                                       | spec.service.name
       resources: {limits: {memory: 128Mi}}                            | at least 384Mi
       """)
