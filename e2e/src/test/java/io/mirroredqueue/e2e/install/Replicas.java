@@ -2,28 +2,18 @@ package io.mirroredqueue.e2e.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.mirroredqueue.e2e.kube.Kube;
 import io.mirroredqueue.e2e.kube.Operator;
 import io.mirroredqueue.e2e.kube.Pods;
 import io.mirroredqueue.e2e.run.Wait;
 import java.util.List;
 
-/** The operator's pods, however it was installed, and also once its Deployment is gone. */
+/** The operator's replicas, and which of them leads. */
 public final class Replicas {
   private Replicas() {}
 
-  public static List<Pod> list() {
-    return Kube.CLIENT
-        .pods()
-        .inNamespace(Operator.NAMESPACE.name())
-        .withLabel("app.kubernetes.io/name", Installation.NAME)
-        .list()
-        .getItems();
-  }
-
   public static List<String> names() {
-    return list().stream().map(Pods::name).toList();
+    return Operator.pods().stream().map(Pods::name).toList();
   }
 
   public static String leader() {
@@ -44,7 +34,7 @@ public final class Replicas {
         "one of " + count + " operator pods leads",
         Wait.RECOVERY,
         () -> {
-          assertThat(list().stream().map(Pods::serves))
+          assertThat(Operator.pods().stream().map(Pods::serves))
               .as("whether each is ready")
               .hasSize(count)
               .containsOnly(true);

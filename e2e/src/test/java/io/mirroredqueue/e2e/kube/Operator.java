@@ -50,20 +50,12 @@ public final class Operator {
     return pods().stream().anyMatch(pod -> host.equals(Pods.host(pod)));
   }
 
-  private static List<Pod> pods() {
-    var selector =
-        Kube.CLIENT
-            .apps()
-            .deployments()
-            .inNamespace(NAMESPACE.name())
-            .withName(NAME)
-            .require()
-            .getSpec()
-            .getSelector();
+  /** Returns its pods, however it was installed, and also once its Deployment is gone. */
+  public static List<Pod> pods() {
     return Kube.CLIENT
         .pods()
         .inNamespace(NAMESPACE.name())
-        .withLabelSelector(selector)
+        .withLabel("app.kubernetes.io/name", NAME)
         .list()
         .getItems();
   }

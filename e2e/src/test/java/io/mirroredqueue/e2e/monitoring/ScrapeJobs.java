@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.mirroredqueue.e2e.install.Replicas;
+import io.mirroredqueue.e2e.kube.Operator;
 import io.mirroredqueue.e2e.kube.Pods;
 import io.mirroredqueue.e2e.run.Json;
 import java.util.List;
@@ -16,7 +16,7 @@ public final class ScrapeJobs {
 
   public static List<JsonNode> of(Pods brokers) {
     return List.of(
-        job("job_name: operator, scrape_interval: 2s, honor_labels: true", Replicas.list(), "http"),
+        job("job_name: operator, scrape_interval: 2s, honor_labels: true", Operator.pods(), "http"),
         job("job_name: mirrored-queue-brokers, scrape_interval: 4s", brokers.list(), "prometheus"));
   }
 

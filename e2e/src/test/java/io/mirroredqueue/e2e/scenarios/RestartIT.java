@@ -121,7 +121,12 @@ class RestartIT {
   void aProtocolPluginIsStartedAndGetsItsPort(Bench bench) {
     Cluster cluster = bench.useUpCluster();
 
-    rollUnderTraffic(bench, "plugins: [rabbitmq_stomp]").assertBrief();
+    rollUnderTraffic(
+            bench,
+            "plugins: [rabbitmq_stomp], config: {cluster_name: 'Größe #1 $$', stomp.hide_server_info: true}")
+        .assertBrief();
+
+    assertThat(cluster.api().get("cluster-name").path("name").asText()).isEqualTo("Größe #1 $$");
 
     assertThat(onEveryNode(cluster, "is_pid(whereis(rabbit_stomp_sup))")).isEqualTo("[true]");
     assertThat(cluster.namespace().get("service/orders").at("/spec/ports").findValuesAsText("port"))

@@ -45,7 +45,7 @@ class TlsIT {
     Lab.required("to reach the pods' own addresses");
     Cluster cluster = bench.ownCluster();
     cluster.create(
-        "tls: {secretName: %s, clientCertificates: Required, closePlainPorts: true}, plugins: [rabbitmq_web_mqtt, rabbitmq_web_stomp, rabbitmq_stream]"
+        "tls: {secretName: %s, clientCertificates: Required, closePlainPorts: true}, plugins: [rabbitmq_mqtt, rabbitmq_stomp, rabbitmq_stream]"
             .formatted(SECRET));
     assertThat(cluster.resource().awaitReason("WaitingForInput", Wait.REACTION).message())
         .contains(SECRET);
@@ -56,12 +56,12 @@ class TlsIT {
     var addresses = new Addresses(cluster.pods());
 
     assertThat(cluster.defaultUser().get("uri")).startsWith("amqps://");
-    for (int plain : List.of(5672, 15672, 1883, 15675, 61613, 15674, 5552)) {
+    for (int plain : List.of(5672, 15672, 1883, 61613, 5552)) {
       assertThat(opens(addresses.ofPod("orders-0", plain)))
           .as("plain port %s is open", plain)
           .isFalse();
     }
-    for (int secure : List.of(AMQPS, 15671, 8883, 15676, 61614, 15673, 5551)) {
+    for (int secure : List.of(AMQPS, 15671, 8883, 61614, 5551)) {
       assertThat(opens(addresses.ofService(secure))).as("TLS port %s is open", secure).isTrue();
     }
     SSLContext anonymous = first.client(false);
@@ -110,13 +110,18 @@ class TlsIT {
     authority.store(cluster.namespace(), SECRET);
 
     var turnover = new Turnover(cluster);
-    cluster.resource().edit("tls: {secretName: " + SECRET + "}");
+    cluster
+        .resource()
+        .edit(
+            "tls: {secretName: " + SECRET + "}, plugins: [rabbitmq_web_mqtt, rabbitmq_web_stomp]");
     turnover.awaitAllReplaced();
     connect(cluster, new Addresses(cluster.pods()).ofService(AMQPS), authority.client(false))
         .close();
+    assertThat(List.of(15671, 15672, 15673, 15674, 15675, 15676))
+        .allMatch(port -> opens(new Addresses(cluster.pods()).ofService(port)));
 
     turnover = new Turnover(cluster);
-    cluster.resource().edit("tls: null");
+    cluster.resource().edit("tls: null, plugins: null");
     turnover.awaitAllReplaced();
     workload.verify();
   }
