@@ -14,6 +14,7 @@
     <module>broker</module>
     <module>operator</module>
     <module>node-image</module>
+    <module>kubectl-mq</module>
     <module>e2e</module>
   </modules>
 

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl.commands;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl.connect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl.importing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl;
+
+import org.jspecify.annotations.NullMarked;

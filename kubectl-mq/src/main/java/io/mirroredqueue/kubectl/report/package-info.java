@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl.report;
+
+import org.jspecify.annotations.NullMarked;

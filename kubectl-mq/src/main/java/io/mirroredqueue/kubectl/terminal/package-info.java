@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.kubectl.terminal;
+
+import org.jspecify.annotations.NullMarked;
