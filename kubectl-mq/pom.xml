@@ -69,6 +69,7 @@
         <configuration>
           <!-- The tests talk to their own stand-ins, whatever cluster or proxy the shell is set up for. -->
           <excludedEnvironmentVariables>KUBECONFIG,KUBERNETES_MASTER,KUBERNETES_SERVICE_HOST,ALL_PROXY,HTTP_PROXY,HTTPS_PROXY,all_proxy,http_proxy,https_proxy</excludedEnvironmentVariables>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
     </plugins>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.broker.policy.Claim;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -38,6 +40,15 @@ final class Translation {
           "ha-sync-batch-size",
           "ha-promote-on-failure",
           "ha-promote-on-shutdown");
+  private static final Set<String> NUMERIC_KEYS =
+      Set.of(
+          "message-ttl",
+          "expires",
+          "max-length",
+          "max-length-bytes",
+          "delivery-limit",
+          "queue-version",
+          "consumer-timeout");
   private static final Set<String> NEVER_MIRRORED = Set.of("exchanges", "quorum_queues", "streams");
 
   private final Found found;
@@ -153,7 +164,13 @@ final class Translation {
   private Map<String, JsonNode> otherKeys() {
     var others = new TreeMap<String, JsonNode>();
     for (var entry : definition.properties()) {
-      if (!entry.getKey().startsWith("ha-")) {
+      if (entry.getValue().isNull()) {
+        note("dropped " + entry.getKey() + ", which has no value");
+      } else if (NUMERIC_KEYS.contains(entry.getKey())) {
+        others.put(
+            entry.getKey(),
+            LongNode.valueOf(whole(definition, entry.getKey(), BigDecimal::longValueExact)));
+      } else if (!entry.getKey().startsWith("ha-")) {
         others.put(entry.getKey(), entry.getValue());
       } else if (!MIRRORING_KEYS.contains(entry.getKey())) {
         throw broken(entry.getKey() + " is not a setting that RabbitMQ knows");
@@ -211,8 +228,13 @@ final class Translation {
   }
 
   private int integer(JsonNode object, String key) {
+    return whole(object, key, BigDecimal::intValueExact);
+  }
+
+  /** Templates write 2 as "2" or 2.0. */
+  private <T> T whole(JsonNode object, String key, Function<BigDecimal, T> exact) {
     try {
-      return new BigDecimal(object.path(key).asText().strip()).intValueExact();
+      return exact.apply(new BigDecimal(object.path(key).asText().strip()));
     } catch (NumberFormatException | ArithmeticException e) {
       throw broken(
           key
