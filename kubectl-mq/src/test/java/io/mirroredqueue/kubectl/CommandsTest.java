@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mirroredqueue.broker.plan.ClusterFacts;
 import io.mirroredqueue.broker.plan.Planner;
+import io.mirroredqueue.broker.plan.PodFacts;
 import io.mirroredqueue.broker.plan.Roster;
+import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.ClusterStatus;
@@ -194,6 +196,27 @@ class CommandsTest {
   }
 
   @Test
+  void approveListsEveryQueueOfANodeThatCannotStartToLeave() {
+    nodes.stranded = List.of("orders-2");
+    kubernetes.cluster.withObject("/spec").put("replicas", 2);
+    raiseIncident(
+        60,
+        2,
+        List.of(
+            new PodFacts(
+                "orders-2",
+                "uid-orders-2",
+                false,
+                false,
+                false,
+                new PodFacts.Fault("not scheduled", false),
+                null)));
+    var run = mq("approve", "orders", "--yes");
+    assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.err()).contains("Removes orders-2", "  q159");
+  }
+
+  @Test
   void nothingIsApprovedWithoutAClearYesToTheCurrentIncident() {
     mq("approve", "orders", "--yes").assertFailed("nothing in orders waits");
     loseVolumeWith(60);
@@ -227,14 +250,21 @@ class CommandsTest {
 
   private String loseVolumeWith(int queues) {
     nodes.blank = List.of("orders-2");
+    return raiseIncident(queues, 3, List.of());
+  }
+
+  private String raiseIncident(int queues, int replicas, List<PodFacts> pods) {
     nodes.queues =
         IntStream.range(100, 100 + queues).mapToObj(i -> unmirrored("q" + i, true)).toList();
-    var agents = StandInNodes.PODS.stream().collect(Collectors.toMap(pod -> pod, nodes::status));
+    var agents =
+        StandInNodes.PODS.stream()
+            .filter(pod -> !nodes.stranded.contains(pod))
+            .collect(Collectors.toMap(pod -> pod, nodes::status));
     var facts =
         new ClusterFacts(
-            StandInNodes.PODS,
+            NodeNames.first(replicas, "orders"),
             new Roster(null, StandInNodes.PODS),
-            List.of(),
+            pods,
             agents,
             nodes.snapshot(),
             Set.of(),

@@ -116,13 +116,17 @@ final class StandInKubernetes extends Dispatcher implements AutoCloseable {
             pod ->
                 Map.of(
                     "metadata",
-                        Map.of(
-                            "name",
-                            pod,
-                            "creationTimestamp",
-                            NodeNames.ordinal(pod) < replaced ? NOW : "2020-01-01T00:00:00Z"),
+                    Map.of(
+                        "name",
+                        pod,
+                        "uid",
+                        "uid-" + pod,
+                        "creationTimestamp",
+                        NodeNames.ordinal(pod) < replaced ? NOW : "2020-01-01T00:00:00Z"),
                     "status",
-                        Map.of(
+                    nodes.stranded.contains(pod)
+                        ? Map.of("phase", "Pending")
+                        : Map.of(
                             "phase",
                             "Running",
                             "conditions",

@@ -34,6 +34,7 @@ final class StandInNodes implements AutoCloseable {
   final List<Command.Work> work = new CopyOnWriteArrayList<>();
   volatile List<Queue> queues = List.of();
   volatile List<String> blank = List.of();
+  volatile List<String> stranded = List.of();
   volatile String definitions = "{}";
   volatile boolean alarm;
 
@@ -118,7 +119,7 @@ final class StandInNodes implements AutoCloseable {
   }
 
   private List<String> running() {
-    return PODS.stream().filter(pod -> !blank.contains(pod)).toList();
+    return PODS.stream().filter(pod -> !blank.contains(pod) && !stranded.contains(pod)).toList();
   }
 
   private void answer(String pod, HttpExchange exchange) throws IOException {

@@ -2,8 +2,10 @@ package io.mirroredqueue.kubectl.commands;
 
 import io.mirroredqueue.broker.membership.LostVolumes;
 import io.mirroredqueue.broker.plan.ClusterFacts;
+import io.mirroredqueue.broker.plan.PodFacts;
 import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.plan.Step;
+import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.ClusterStatus;
@@ -51,7 +53,7 @@ final class ApproveCommand extends ClusterCommand {
     var queues =
         incident.queues().size() < Conventions.LISTED_QUEUES
             ? incident.queues()
-            : allQueues(incident, nodes);
+            : allQueues(incident, cluster, nodes);
     // Beside the question, so that redirecting the output cannot hide what is being agreed to.
     var terminal = mq.terminal;
     terminal.note("Incident " + incident.id() + " (" + incident.kind() + "): " + status.summary());
@@ -77,13 +79,28 @@ final class ApproveCommand extends ClusterCommand {
   }
 
   /** Status caps its list. The id covers every queue, so the same id proves the same list. */
-  private static List<String> allQueues(ClusterStatus.Incident incident, Nodes nodes) {
+  private List<String> allQueues(
+      ClusterStatus.Incident incident, ClusterResource cluster, Nodes nodes) {
     var snapshot = nodes.snapshot();
+    var unready = new PodFacts.Fault("it is not ready", false);
+    var pods =
+        cluster.pods().stream()
+            .map(
+                pod ->
+                    new PodFacts(
+                        pod.name(),
+                        pod.uid(),
+                        pod.ready(),
+                        false,
+                        false,
+                        pod.ready() ? null : unready,
+                        null))
+            .toList();
     var facts =
         new ClusterFacts(
-            snapshot.members(),
+            NodeNames.first(cluster.read().getSpec().replicas(), name),
             Roster.EMPTY,
-            List.of(),
+            pods,
             nodes.statuses(),
             snapshot,
             Set.of(),

@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 
 /** One MirroredQueueCluster and its objects in Kubernetes. */
 public final class ClusterResource {
-  public record NodePod(String name, Instant created, boolean running, boolean ready) {}
+  public record NodePod(String name, String uid, Instant created, boolean running, boolean ready) {}
 
   private final KubernetesClient client;
   private final String name;
@@ -78,6 +78,7 @@ public final class ClusterResource {
             pod ->
                 new NodePod(
                     pod.at("/metadata/name").asText(),
+                    pod.at("/metadata/uid").asText(),
                     Instant.parse(pod.at("/metadata/creationTimestamp").asText()),
                     pod.at("/status/phase").asText().equals("Running"),
                     pod.at("/status/conditions")
