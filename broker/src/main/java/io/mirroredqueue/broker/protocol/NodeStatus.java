@@ -1,6 +1,8 @@
 package io.mirroredqueue.broker.protocol;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -41,6 +43,15 @@ public record NodeStatus(
     CLOSING,
     @JsonEnumDefaultValue
     UNKNOWN
+  }
+
+  /** The running nodes, those that see the most others first: the majority, in a partition. */
+  public static List<String> bestConnected(Collection<NodeStatus> agents) {
+    return agents.stream()
+        .filter(agent -> agent.in(Phase.RUNNING))
+        .sorted(Comparator.comparingInt((NodeStatus agent) -> -agent.sees().size()))
+        .map(NodeStatus::node)
+        .toList();
   }
 
   public boolean in(Phase... phases) {

@@ -53,6 +53,11 @@ public record Snapshot(
                     && answered.containsAll(node.sees()));
   }
 
+  public int leaders(String node) {
+    return (int)
+        queues.stream().filter(queue -> queue.classic() && queue.leader().equals(node)).count();
+  }
+
   public List<String> alarms() {
     return nodes.stream().filter(NodeView::alarm).map(NodeView::name).toList();
   }

@@ -76,11 +76,11 @@ class StrainIT {
   void pacedSyncsRunAFewAtATime(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();
-    Queues queues = vhost.declareOn("orders-0", "slow", 6).fill(400);
+    Queues queues = vhost.declareOn("orders-0", "slow", 6).fill(5000);
     var leader = new Rabbitmqctl(cluster.pods(), "orders-0");
     bench.afterwards(
         () -> leader.eval("application:unset_env(rabbit, mirroring_sync_max_throughput)."));
-    leader.eval("application:set_env(rabbit, mirroring_sync_max_throughput, 100000).");
+    leader.eval("application:set_env(rabbit, mirroring_sync_max_throughput, 2000000).");
     int limit = cluster.resource().get().at("/spec/sync/maxConcurrent").asInt();
 
     vhost.policy(
@@ -90,8 +90,8 @@ class StrainIT {
     String most =
         leader.eval(
             """
-        Syncing = fun(Q) -> {_, Stack} = process_info(amqqueue:get_pid(Q), current_stacktrace),
-                            lists:keymember(rabbit_mirror_queue_sync, 1, Stack) end,
+        Syncing = fun(Q) -> [] =/= [F || {_, Stack} <- [process_info(amqqueue:get_pid(Q), current_stacktrace)],
+                                             {rabbit_mirror_queue_sync, F, _, _} <- Stack] end,
         lists:max([begin timer:sleep(50), length([Q || Q <- rabbit_amqqueue:list(<<"%s">>), amqqueue:qnode(Q) =:= node(), Syncing(Q)]) end
                    || _ <- lists:seq(1, 160)]).
         """

@@ -2,7 +2,7 @@ package io.mirroredqueue.kubectl.connect;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.LocalPortForward;
-import io.mirroredqueue.broker.management.ManagementReader;
+import io.mirroredqueue.broker.management.ManagementClient;
 import io.mirroredqueue.broker.protocol.AgentClient;
 import io.mirroredqueue.broker.protocol.Endpoint;
 import io.mirroredqueue.broker.protocol.Http;
@@ -14,7 +14,6 @@ import io.mirroredqueue.kubectl.terminal.Failure;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +43,8 @@ public final class Nodes implements AutoCloseable {
     return new AgentClient(forward(pod, NodeConfig.AGENT_PORT), credential(NodeConfig.TOKEN));
   }
 
-  public ManagementReader management(String pod) {
-    return new ManagementReader(
+  public ManagementClient management(String pod) {
+    return new ManagementClient(
         Endpoint.plain(forward(pod, Conventions.MANAGEMENT_PORT)),
         NodeConfig.OPERATOR_USER,
         credential(NodeConfig.OPERATOR_PASSWORD));
@@ -68,14 +67,8 @@ public final class Nodes implements AutoCloseable {
     return statuses;
   }
 
-  /** The running nodes, those that see the most others first: the majority, in a partition. */
   public List<String> bestConnected() {
-    var running =
-        statuses().values().stream()
-            .filter(agent -> agent.in(NodeStatus.Phase.RUNNING))
-            .sorted(Comparator.comparingInt((NodeStatus agent) -> -agent.sees().size()))
-            .map(NodeStatus::node)
-            .toList();
+    var running = NodeStatus.bestConnected(statuses().values());
     if (running.isEmpty()) {
       throw new Failure("RabbitMQ is not running on any node of " + cluster.name());
     }

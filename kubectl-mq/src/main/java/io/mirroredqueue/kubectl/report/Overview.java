@@ -114,10 +114,7 @@ public record Overview(
           List.of());
     }
     var state = snapshot.staying().contains(name) ? "Running" : "Stopping";
-    long leaders =
-        snapshot.queues().stream()
-            .filter(queue -> queue.classic() && queue.leader().equals(name))
-            .count();
+    long leaders = snapshot.leaders(name);
     var verdict = StopRule.mayStop(snapshot, name);
     if (verdict instanceof StopVerdict.Blocked blocked) {
       return new Node(

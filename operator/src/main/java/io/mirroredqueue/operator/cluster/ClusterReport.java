@@ -15,6 +15,7 @@ import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.ClusterStatus;
+import io.mirroredqueue.crds.Conventions;
 import io.mirroredqueue.operator.status.Conditions;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +25,6 @@ import java.util.stream.Stream;
 
 /** Puts what was observed into a cluster's status. */
 record ClusterReport(Cached cached, ClusterFacts facts, Zones zones) {
-  private static final int LISTED_QUEUES = 50;
 
   ClusterStatus status(List<Condition> before, Step step, List<String> more) {
     var names = cached.names();
@@ -77,7 +77,10 @@ record ClusterReport(Cached cached, ClusterFacts facts, Zones zones) {
                 incident.id(),
                 incident.kind().name(),
                 incident.message(),
-                incident.queues().stream().limit(LISTED_QUEUES).map(QueueId::toString).toList()),
+                incident.queues().stream()
+                    .limit(Conventions.LISTED_QUEUES)
+                    .map(QueueId::toString)
+                    .toList()),
         new ClusterStatus.Binding(names.defaultUserSecret()));
   }
 
@@ -110,11 +113,7 @@ record ClusterReport(Cached cached, ClusterFacts facts, Zones zones) {
           null,
           Absences.of(facts, node).map(Progress::message).map(Conditions::capped).orElse(null));
     }
-    int leaders =
-        (int)
-            snapshot.queues().stream()
-                .filter(queue -> queue.classic() && queue.leader().equals(node))
-                .count();
+    int leaders = snapshot.leaders(node);
     var objection =
         StopRule.mayStop(snapshot, node) instanceof StopVerdict.Blocked blocked
             ? blocked.explain()

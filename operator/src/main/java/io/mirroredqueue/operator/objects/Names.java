@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.mirroredqueue.crds.Api;
+import io.mirroredqueue.crds.Conventions;
 import io.mirroredqueue.crds.MirroredQueueCluster;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ public record Names(MirroredQueueCluster cluster) {
   }
 
   public String internalSecret() {
-    return name() + "-internal";
+    return Conventions.internalSecret(name());
   }
 
   public String defaultUserSecret() {

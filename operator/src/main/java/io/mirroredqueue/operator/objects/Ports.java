@@ -1,6 +1,7 @@
 package io.mirroredqueue.operator.objects;
 
 import io.mirroredqueue.broker.protocol.NodeConfig;
+import io.mirroredqueue.crds.Conventions;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,7 +11,7 @@ public final class Ports {
 
   public static final Port AMQP = new Port("amqp", 5672);
   public static final Port AMQP_TLS = new Port("amqps", 5671);
-  public static final Port MANAGEMENT = new Port("management", 15672);
+  public static final Port MANAGEMENT = new Port("management", Conventions.MANAGEMENT_PORT);
   public static final Port MANAGEMENT_TLS = new Port("management-tls", 15671);
   static final Port PROMETHEUS = new Port("prometheus", 15692);
   static final Port AGENT = new Port("agent", NodeConfig.AGENT_PORT);

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -165,19 +164,13 @@ public final class ClusterObserver {
     }
   }
 
-  /** From the node that sees the most others, which in a partition is on the majority's side. */
   private @Nullable Snapshot snapshot(Map<String, NodeStatus> agents) {
-    var candidates =
-        agents.values().stream()
-            .filter(agent -> agent.in(NodeStatus.Phase.RUNNING))
-            .sorted(Comparator.comparingInt((NodeStatus agent) -> -agent.sees().size()))
-            .toList();
-    for (var candidate : candidates) {
+    for (var candidate : NodeStatus.bestConnected(agents.values())) {
       try {
-        tagged = agent(candidate.node()).snapshot(tagged);
+        tagged = agent(candidate).snapshot(tagged);
         return tagged.snapshot();
       } catch (IOException e) {
-        LOG.info("{} gave no snapshot: {}", candidate.node(), e.getMessage());
+        LOG.info("{} gave no snapshot: {}", candidate, e.getMessage());
       }
     }
     return null;
