@@ -8,7 +8,7 @@ boot() ->
     spawn(fun() -> listen(Parent) end),
     receive listening -> ok end,
     mq_code:prepare(),
-    ok = rabbit:boot(),
+    ok = mq_global:during(fun rabbit:boot/0),
     mq_node:booted().
 
 listen(Parent) ->

@@ -65,7 +65,7 @@ public final class Rebalance {
         snapshot.nodes().stream().flatMap(node -> node.deep().stream()).collect(Collectors.toSet());
     return snapshot.queues().stream()
         .filter(queue -> copies.mirrored(queue) && copies.state(queue) == Copies.State.WHOLE)
-        .filter(queue -> queue.durable() && !queue.autoDelete() && !deep.contains(queue.id()))
+        .filter(queue -> !queue.shortLived() && !deep.contains(queue.id()))
         .filter(queue -> copies.syncBy(queue) != Copies.SyncBy.REQUEST)
         .collect(Collectors.toCollection(ArrayList::new));
   }

@@ -17,7 +17,11 @@ public final class Restoration {
 
   static Optional<Step> pending(ClusterFacts facts, Snapshot snapshot) {
     var copies = new Copies(snapshot);
-    var unrestored = copies.unrestored();
+    // Where short-lived queues come and go all the time, one is always being declared or deleted.
+    var unrestored =
+        copies.unrestored().stream()
+            .filter(queue -> !queue.shortLived() || !facts.justShort().contains(queue.id()))
+            .toList();
     if (!unrestored.isEmpty()) {
       return Optional.of(Step.waiting(Reason.Restoring, describe(snapshot, copies, unrestored)));
     }

@@ -41,6 +41,10 @@ public record Queue(
     return type == Type.CLASSIC;
   }
 
+  public boolean shortLived() {
+    return !durable || autoDelete;
+  }
+
   public boolean replicated() {
     return type == Type.REPLICATED;
   }

@@ -48,8 +48,7 @@ final class ClusterWarnings {
       warnings.add(
           "Unmirrored, and so offline whenever their node restarts: " + Wording.some(unmirrored));
     }
-    var churning =
-        ids(snapshot, queue -> copies.mirrored(queue) && (!queue.durable() || queue.autoDelete()));
+    var churning = ids(snapshot, queue -> copies.mirrored(queue) && queue.shortLived());
     if (!churning.isEmpty()) {
       warnings.add(
           "Mirroring "
