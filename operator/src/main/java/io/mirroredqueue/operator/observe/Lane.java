@@ -52,6 +52,11 @@ public final class Lane {
     threads.execute(() -> run(calls));
   }
 
+  /** What has been observed so far is too old to act on. */
+  public void distrust() {
+    staleUpTo = observer.refresh();
+  }
+
   /** There is nothing to do, so an earlier failure no longer matters. */
   public void idle() {
     failure = null;

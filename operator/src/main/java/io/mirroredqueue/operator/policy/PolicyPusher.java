@@ -97,6 +97,12 @@ public final class PolicyPusher {
       lane.idle();
       board.clearOldGraves(id);
     } else {
+      // Somebody may have made a policy of that name by hand since the last look.
+      if (edited
+          && plan.changes().stream()
+              .anyMatch(change -> change.writes().get(0) instanceof Write.Own)) {
+        lane.distrust();
+      }
       var owners = live.stream().collect(Collectors.toMap(PolicyPusher::uid, Function.identity()));
       access.ifPresent(
           broker ->
