@@ -125,9 +125,16 @@ spec:
                 maxItems: 20
                 type: array
               image:
-                description: 'The node image. Default: the one bundled with the operator.
-                  A plain RabbitMQ image lacks the agent and does not work.'
+                description: 'The node image. Default: the one bundled with the operator
+                  for spec.version. A plain RabbitMQ image lacks the agent and does
+                  not work.'
                 type: string
+              khepri:
+                default: false
+                description: On 4.2, moves an upgraded cluster's metadata from Mnesia
+                  to Khepri. That cannot be undone. A cluster that is created on 4.2
+                  has Khepri anyway.
+                type: boolean
               paused:
                 default: false
                 description: When true, the operator observes and reports but changes
@@ -850,12 +857,14 @@ spec:
                 type: object
               version:
                 default: '3.13'
-                description: The RabbitMQ series. A node refuses to start from an
-                  image of another series.
+                description: The RabbitMQ series, 3.13 or 4.2. Raising it upgrades
+                  the nodes one at a time, once no queue depends on mirroring. It
+                  cannot be lowered again.
                 type: string
                 x-kubernetes-validations:
-                - message: only the RabbitMQ series "3.13" is supported
-                  rule: self == '3.13'
+                - message: version must be "3.13" or "4.2", in quotes; 3.13 upgrades
+                    straight to 4.2
+                  rule: self in ['3.13', '4.2']
             type: object
           status:
             default:

@@ -73,7 +73,7 @@ check_overlay() {
 
 check_argocd_health() {
   local kind
-  for kind in MirroredQueueCluster HaPolicy; do
+  for kind in MirroredQueueCluster HaPolicy QueueMigration; do
     query ".[0].data[\"resource.customizations.health.mirroredqueue.io_$kind\"]" \
       <samples/argocd/argocd-cm.yaml >"$SCRATCH/health.lua"
     lua5.1 samples/argocd/health_test.lua "$SCRATCH/health.lua"

@@ -6,7 +6,7 @@ DEMO_MESSAGES=200
 
 cmd_demo() {
   need curl:curl jq:jq
-  cmd_load
+  deploy
   trap close_management EXIT
 
   show kubectl apply -f samples/cluster.yaml -f samples/ha-all.yaml -f samples/ha-two.yaml -f samples/ha-nodes.yaml

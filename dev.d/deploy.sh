@@ -6,6 +6,11 @@ RELEASE=mirrored-queue-operator
 NAMESPACE=mirrored-queue-system
 
 cmd_load() {
+  deploy
+  load_image node-image "$(content_tag node-image)-$SERIES_4" "$RABBITMQ_4"
+}
+
+deploy() {
   local operator_tag node_tag
   cluster_up
   build_jars

@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Runs e2e/ against freshly loaded images.
 
+cmd_bench() {
+  [[ $# -gt 0 && $1 != -* ]] || set -- recovery "$@"
+  cmd_e2e "bench-$1" "${@:2}"
+}
+
 cmd_e2e() {
   local properties=()
   if [[ $# -gt 0 && $1 != -* ]]; then

@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# From the sources to the two images.
+# From the sources to the images.
 
 declare -A IMAGE_OF=([operator]=mirrored-queue-operator [node-image]=mirrored-queue-node)
+# The operator finds this image under the node image's tag with the series added.
+RABBITMQ_4=4.2.5 SERIES_4=4.2
 
 # Skips Maven while both its inputs and its outputs are as its last run here left them.
 build_jars() {
@@ -25,20 +27,28 @@ content_tag() {
   echo "dev-$(hash_files "$1"/{Dockerfile,.dockerignore,src/main/erlang} "$1"/target/{*.jar,lib})"
 }
 
-# load_image CONTEXT TAG
+# load_image CONTEXT TAG [RABBITMQ_VERSION]
 load_image() {
   local image=localhost/${IMAGE_OF[$1]}:$2
   image_loaded "$image" && return
   if ! image_built "$image"; then
     say "Building $image"
-    image_build "$image" "$1"
+    image_build "$image" "$1" "${3:-}"
   fi
   say "Loading $image"
   image_load "$image"
 }
 
+# push_image REGISTRY CONTEXT TAG [RABBITMQ_VERSION]
+push_image() {
+  local image=$1/${IMAGE_OF[$2]}:$3
+  say "Building and pushing $image"
+  image_build "$image" "$2" "${4:-}"
+  image_push "$image"
+}
+
 cmd_push() {
-  local registry='' tag stand_ins=false context image
+  local registry='' tag stand_ins=false
   tag=$(sed -n 's/^appVersion: "\(.*\)"/\1/p' "$CHART/Chart.yaml")
   while [ $# -gt 0 ]; do
     case $1 in
@@ -54,12 +64,9 @@ cmd_push() {
     die "push needs a registry's host and path, such as registry.example.com/team"
   $stand_ins || image_use_public_bases
   build_jars
-  for context in operator node-image; do
-    image=$registry/${IMAGE_OF[$context]}:$tag
-    say "Building and pushing $image"
-    image_build "$image" "$context"
-    image_push "$image"
-  done
+  push_image "$registry" operator "$tag"
+  push_image "$registry" node-image "$tag"
+  push_image "$registry" node-image "$tag-$SERIES_4" "$RABBITMQ_4"
   cat <<END
 To install them:
   helm upgrade --install $RELEASE $CHART --namespace $NAMESPACE --create-namespace \\

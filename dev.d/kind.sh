@@ -28,8 +28,8 @@ image_use_public_bases() { :; } # Docker never builds on the stand-ins.
 
 image_built() { docker image inspect "$1" >/dev/null 2>&1; }
 
-# image_build NAME CONTEXT
-image_build() { docker build --quiet --tag "$1" "$2" >/dev/null; }
+# image_build NAME CONTEXT [RABBITMQ_VERSION]
+image_build() { docker build --quiet ${3:+--build-arg "RABBITMQ=$3"} --tag "$1" "$2" >/dev/null; }
 
 image_loaded() {
   local node

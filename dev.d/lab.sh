@@ -33,15 +33,15 @@ image_use_public_bases() { BUILDAH=(buildah) STAND_IN_BASES=false; }
 
 image_built() { "${BUILDAH[@]}" inspect --type image "$1" >/dev/null 2>&1; }
 
-# image_build NAME CONTEXT
+# image_build NAME CONTEXT [RABBITMQ_VERSION]
 image_build() {
-  local base pull=--pull
+  local base pull=--pull version=${3:-$(sed -n 's/^ARG RABBITMQ=//p' "$2/Dockerfile")}
   need buildah:buildah
   if $STAND_IN_BASES; then
     pull=--pull-never
-    while read -r base; do add_stand_in "$base"; done < <(grep -E '^(FROM|ARG) ' "$2/Dockerfile" | grep -oE 'docker\.io/library/[^ ]+')
+    while read -r base; do add_stand_in "${base/\$\{RABBITMQ\}/$version}"; done < <(awk '$1 == "FROM" {print $2}' "$2/Dockerfile")
   fi
-  "${BUILDAH[@]}" build --quiet "$pull" --isolation chroot --layers --tag "$1" "$2" >/dev/null
+  "${BUILDAH[@]}" build --quiet "$pull" --isolation chroot --layers ${3:+--build-arg "RABBITMQ=$3"} --tag "$1" "$2" >/dev/null
 }
 
 add_stand_in() {

@@ -1,9 +1,12 @@
 # Build after `mvn package`, with this folder as the context.
+# For RabbitMQ 4, add --build-arg RABBITMQ=4.2.5.
+ARG RABBITMQ=3.13.7
+
 FROM docker.io/library/eclipse-temurin:25 AS java
 RUN jlink --add-modules java.base,java.logging,jdk.httpserver --no-man-pages --no-header-files \
     --output /opt/mirroredqueue/java
 
-FROM docker.io/library/rabbitmq:3.13.7-management
+FROM docker.io/library/rabbitmq:${RABBITMQ}-management
 COPY --from=java /opt/mirroredqueue/java /opt/mirroredqueue/java
 COPY target/lib /opt/mirroredqueue/lib
 COPY src/main/erlang /opt/mirroredqueue/erlang

@@ -30,3 +30,4 @@ data:
     end
     return { status = "Progressing", message = (conditions.Ready or {}).message or "Not ready yet" }
   resource.customizations.health.mirroredqueue.io_HaPolicy: *health
+  resource.customizations.health.mirroredqueue.io_QueueMigration: *health

@@ -25,10 +25,10 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{/* What the operator may do in each namespace that it watches. */}}
 {{- define "operator.rules" -}}
 - apiGroups: [mirroredqueue.io]
-  resources: [mirroredqueueclusters, hapolicies]
+  resources: [mirroredqueueclusters, hapolicies, queuemigrations]
   verbs: [get, list, watch]
 - apiGroups: [mirroredqueue.io]
-  resources: [mirroredqueueclusters/status, hapolicies/status]
+  resources: [mirroredqueueclusters/status, hapolicies/status, queuemigrations/status]
   verbs: [patch]
 # Changing an object's owner references takes the right to delete it.
 - apiGroups: [""]

@@ -9,7 +9,8 @@ boot() ->
     receive listening -> ok end,
     mq_code:prepare(),
     ok = mq_global:during(fun rabbit:boot/0),
-    mq_node:booted().
+    mq_node:booted(),
+    mq_migration:watch().
 
 listen(Parent) ->
     Path = os:getenv("MQ_BRIDGE_SOCKET"),
@@ -63,6 +64,9 @@ call(#{<<"type">> := <<"Vacate">>}) -> mq_members:vacate();
 call(#{<<"type">> := <<"StopApp">>}) -> rabbit:stop();
 call(#{<<"type">> := <<"Administrator">>, <<"user">> := User, <<"password">> := Password}) ->
     mq_node:administrator(User, Password);
+call(#{<<"type">> := <<"Survey">>, <<"vhosts">> := VHosts, <<"pattern">> := Pattern}) -> mq_survey:take(VHosts, Pattern);
+call(#{<<"type">> := <<"Migrate">>} = Batch) -> mq_migration:start(Batch);
+call(#{<<"type">> := <<"EnableFlags">>, <<"flags">> := Flags}) -> mq_flags:enable(Flags);
 call(#{<<"type">> := <<"Work">>, <<"tasks">> := Tasks}) -> mq_tasks:start(Tasks);
 call(#{<<"type">> := <<"Forget">>, <<"nodes">> := Nodes, <<"giveUp">> := GiveUp}) ->
     mq_members:forget(mq_names:nodes(Nodes), [mq_names:queue(Q) || Q <- GiveUp]).

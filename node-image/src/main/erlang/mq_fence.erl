@@ -10,7 +10,7 @@ start() ->
 open() ->
     receive
         {nodedown, _} ->
-            case rabbit:is_running() andalso not in_majority() of
+            case rabbit:is_running() andalso not mq_node:in_majority() of
                 true -> catch mq_node:shut_clients_out(), fenced();
                 false -> open()
             end;
@@ -18,18 +18,14 @@ open() ->
             open()
     end.
 
-%% Only a shared database counts: after a partition the links come back without it.
 fenced() ->
     timer:sleep(200),
     case rabbit:is_running() of
         false ->
             open();
         true ->
-            case in_majority() of
+            case mq_node:in_majority() of
                 true -> catch rabbit_maintenance:resume_all_client_listeners(), open();
                 false -> fenced()
             end
     end.
-
-in_majority() ->
-    2 * length([Node || Node <- mq_node:connected(), lists:member(Node, mq_node:sees())]) > length(mq_node:members()).

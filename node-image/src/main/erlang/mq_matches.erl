@@ -1,4 +1,4 @@
-%% Which policies match each classic queue. The broker records only the winner, and only its own
+%% Which policies' patterns match each queue. The broker records only the winner, and only its own
 %% PCRE can say the rest. Results are kept, so a pattern meets a name once.
 -module(mq_matches).
 -export([init/0, for/2]).
@@ -8,14 +8,11 @@ init() ->
 
 for(Policies, Queues) ->
     Names = maps:groups_from_list(fun amqqueue:get_vhost/1, fun amqqueue:get_name/1, Queues),
-    ForClassic = maps:groups_from_list(
-                   fun(#{vhost := VHost}) -> VHost end,
-                   [Policy || #{'apply-to' := To} = Policy <- Policies,
-                              lists:member(To, [<<"all">>, <<"queues">>, <<"classic_queues">>])]),
+    ByVHost = maps:groups_from_list(fun(#{vhost := VHost}) -> VHost end, Policies),
     Known = maps:from_list(ets:tab2list(?MODULE)),
     [ets:delete(?MODULE, VHost) || VHost <- maps:keys(Known), not is_map_key(VHost, Names)],
     maps:from_list(
-      lists:append([in_vhost(VHost, maps:get(VHost, ForClassic, []), InVHost, maps:get(VHost, Known, {[], #{}}))
+      lists:append([in_vhost(VHost, maps:get(VHost, ByVHost, []), InVHost, maps:get(VHost, Known, {[], #{}}))
                     || {VHost, InVHost} <- maps:to_list(Names)])).
 
 in_vhost(VHost, Policies, Queues, {Tried, Hits} = Known) ->

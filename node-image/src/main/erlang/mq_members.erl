@@ -17,7 +17,7 @@ forget(Nodes, GiveUp) ->
     [rabbit_amqqueue:internal_delete(Q, mq_names:actor())
      || Q <- rabbit_db_queue:get_all(), not amqqueue:is_durable(Q), lists:member(amqqueue:qnode(Q), Nodes)],
     [begin
-         _ = rabbit_stream_coordinator:forget_node(Node),
+         _ = catch rabbit_stream_coordinator:forget_node(Node),
          ok = rabbit_db_cluster:forget_member(Node, false)
      end || Node <- Nodes, lists:member(Node, mq_node:members())],
     ok.
@@ -28,20 +28,20 @@ holders(Q) ->
         false -> mq_snapshot:replicas(Q)
     end.
 
-%% Only the queue's own records go, so its bindings are never at risk.
+
 declare_again(Q) ->
     Name = amqqueue:get_name(Q),
-    rabbit_mnesia:execute_mnesia_transaction(
-      fun() -> [ok = mnesia:delete({Table, Name}) || Table <- [rabbit_queue, rabbit_durable_queue, gm_group]] end),
+    Rebind = mq_store:drop_record(Name),
     case catch rabbit_amqqueue:declare(Name, true, amqqueue:is_auto_delete(Q), amqqueue:get_arguments(Q), none, mq_names:actor()) of
         {Outcome, _} when Outcome =:= new; Outcome =:= existing ->
             ok;
         Failure ->
             %% With its record back, the next attempt finds it again.
-            ok = rabbit_db_queue:set_many([Q]),
+            ok = rabbit_db_queue:set(Q),
+            Rebind(),
             throw({cannot_declare, Name, Failure})
     end,
-    ok = rabbit_binding:recover([], [Name]).
+    Rebind().
 
 shrink(Q, Nodes) ->
     Members = mq_snapshot:replicas(Q),

@@ -1,7 +1,7 @@
 %% This node's own state. Nothing here calls a peer, so it answers whatever the network does.
 -module(mq_node).
 -export([init/0, booted/0, set/2, local/0, view/1, members/0, sees/0, connected/0, stopping/0,
-         shut_clients_out/0, close_clients/0, administrator/2]).
+         is_majority/1, in_majority/0, serving/0, bytes/1, shut_clients_out/0, close_clients/0, administrator/2]).
 
 %% A sync blocks its queue for about a second at these sizes.
 -define(DEEP_MESSAGES, 10000).
@@ -28,9 +28,8 @@ local() ->
     #{state => State,
       members => mq_names:pods(members()),
       sees => mq_names:pods(sees()),
-      database => database(State),
-      %% Every change to a durable queue's record is logged, wherever it was made.
-      revision => mnesia_info(transaction_log_writes, 0)}.
+      database => if State =:= 'RUNNING'; State =:= 'CLUSTERED' -> mq_store:database(); true -> <<>> end,
+      revision => mq_store:revision()}.
 
 state() ->
     case {rabbit_boot_state:get(), flag(booted)} of
@@ -51,29 +50,18 @@ booting() ->
         false -> 'BOOTING'
     end.
 
-%% A table's cookie is the same on all members, is new after a reset, and no import can change it.
-database(State) when State =:= 'RUNNING'; State =:= 'CLUSTERED' ->
-    try mnesia:table_info(rabbit_vhost, cookie) of
-        Cookie -> integer_to_binary(erlang:phash2(Cookie, 1 bsl 32))
-    catch
-        exit:_ -> <<>>
-    end;
-database(_) -> <<>>.
+members() -> mq_store:members().
 
-members() -> lists:sort(mnesia_info(db_nodes, [])).
-
-sees() -> lists:sort(mnesia_info(running_db_nodes, [])).
+sees() -> mq_store:sees().
 
 connected() -> [Node || Node <- members(), lists:member(Node, [node() | nodes()])].
 
-%% A stopped Mnesia would ask its peers.
-mnesia_info(Item, Default) ->
-    try
-        yes = mnesia:system_info(is_running),
-        mnesia:system_info(Item)
-    catch
-        _:_ -> Default
-    end.
+is_majority(Some) -> 2 * length(Some) > length(members()).
+
+%% Only a shared database counts: after a partition the links come back without it.
+in_majority() -> is_majority([Node || Node <- connected(), lists:member(Node, sees())]).
+
+serving() -> rabbit_boot_state:get() =:= ready andalso in_majority().
 
 %% Called by the node that takes a snapshot. Also says which of the given local processes are dead.
 view(Pids) ->

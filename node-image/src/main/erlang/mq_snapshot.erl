@@ -22,14 +22,17 @@ take() ->
     lists:member(node(), Running) orelse throw(not_running),
     Dead = sets:from_list(lists:append([Pids || {_, Pids} <- Answers]), [{version, 2}]),
     Alive = fun(Pid) -> lists:member(node(Pid), Running) andalso not sets:is_element(Pid, Dead) end,
-    Policies = lists:sort([maps:from_list(Policy) || Policy <- rabbit_policy:list()]),
-    Matches = mq_matches:for(Policies, [Q || {_, Q} <- Records, amqqueue:is_classic(Q)]),
+    Policies = policies(rabbit_policy:list()),
+    Matches = mq_matches:for(Policies, [Q || {_, Q} <- Records]),
     #{observer => mq_names:pod(node()),
       members => mq_names:pods(Members),
       nodes => Views,
       vhosts => lists:sort(rabbit_vhost:list_names()),
-      policies => [Policy#{definition := maps:from_list(Definition)} || #{definition := Definition} = Policy <- Policies],
-      owned => owned(),
+      policies => Policies,
+      owned => [Note || {_, #{<<"policy">> := #{}, <<"owner">> := _} = Note} <- mq_notes:read_all(<<"policy/">>)],
+      features => #{disabledFlags => mq_flags:disabled(), khepri => mq_store:khepri(),
+                    operatorPolicies => policies(rabbit_policy:list_op())},
+      migrations => mq_migration:state(),
       queues => [queue(Record, Running, Alive, Matches) || Record <- Records]}.
 
 %% Only over links that are up: dialling a dead peer would take seconds.
@@ -45,7 +48,7 @@ records() ->
     [Record || {_, {_, Q} = Record} <- lists:keysort(1, maps:to_list(maps:merge(Stored, Live))),
                amqqueue:get_exclusive_owner(Q) =:= none].
 
-processes({live, Q}) -> [Pid || amqqueue:is_classic(Q), Pid <- [amqqueue:get_pid(Q) | amqqueue:get_slave_pids(Q)]];
+processes({live, Q}) -> [Pid || amqqueue:is_classic(Q), Pid <- [amqqueue:get_pid(Q) | mq_store:mirrors(Q)]];
 processes({stored, _}) -> [].
 
 queue({Presence, Q}, Running, Alive, Matches) ->
@@ -61,9 +64,9 @@ by_type(rabbit_classic_queue, Presence, Q, _Running, Alive) ->
     Live = fun(Pids) -> [mq_names:pod(node(Pid)) || Presence =:= live, Pid <- Pids, Alive(Pid)] end,
     #{type => 'CLASSIC',
       down => Live([amqqueue:get_pid(Q)]) =:= [] orelse amqqueue:get_state(Q) =/= live,
-      mirrors => Live(amqqueue:get_slave_pids(Q)),
-      synced => lists:sort(Live(amqqueue:get_sync_slave_pids(Q))),
-      mirroring => mirroring(Q)};
+      mirrors => Live(mq_store:mirrors(Q)),
+      synced => lists:sort(Live(mq_store:synced_mirrors(Q))),
+      mirroring => case mq_store:has_mirrors() of true -> mirroring(Q); false -> null end};
 by_type(Type, _Presence, Q, Running, _Alive) when Type =:= rabbit_quorum_queue; Type =:= rabbit_stream_queue ->
     Members = replicas(Q),
     %% The recorded leader can lag behind a change of members.
@@ -100,8 +103,5 @@ mirroring(Q) ->
               unsafeOnShutdown => Get(<<"ha-promote-on-shutdown">>) =:= <<"always">>}
     end.
 
-%% A note that somebody has mangled counts as absent.
-owned() ->
-    [Note || Parameter <- lists:sort(rabbit_runtime_parameters:list_global()),
-             <<"mirroredqueue.io/policy/", _/binary>> <- [rabbit_data_coercion:to_binary(proplists:get_value(name, Parameter))],
-             #{<<"policy">> := #{}, <<"owner">> := _} = Note <- [catch rabbit_json:decode(proplists:get_value(value, Parameter))]].
+policies(Listed) ->
+    lists:sort([maps:update_with(definition, fun rabbit_data_coercion:to_map/1, maps:from_list(Policy)) || Policy <- Listed]).

@@ -1,6 +1,6 @@
 %% Runs the operator's and the agent's tasks, one per queue, and lists those under way.
 -module(mq_tasks).
--export([init/0, start/1, jobs/0]).
+-export([init/0, start/1, jobs/0, reserve/1]).
 
 %% Small queues finish within this, which saves the caller a round of polling.
 -define(LINGER, 400).
@@ -23,6 +23,15 @@ start(Tasks) ->
     [receive {'DOWN', Monitor, _, _, _} -> ok after max(0, Deadline - erlang:monotonic_time(millisecond)) -> ok end
      || Monitor <- Monitors],
     ok.
+
+%% Lists the queues as changing hands while the caller lives, which holds off repairs and stops.
+reserve(Names) ->
+    Caller = self(),
+    Ours = [Name || Name <- Names, ets:insert_new(?MODULE, {Name, 'SHIFT'})],
+    spawn(fun() ->
+                  Monitor = monitor(process, Caller),
+                  receive {'DOWN', Monitor, _, _, _} -> [ets:delete(?MODULE, Name) || Name <- Ours] end
+          end).
 
 kind(Type) when Type =:= <<"DropMirror">>; Type =:= <<"MoveLeader">>; Type =:= <<"RemoveReplica">> -> 'SHIFT';
 kind(_) -> 'BUILD'.

@@ -12,6 +12,8 @@ import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
 import io.mirroredqueue.broker.protocol.Task;
+import io.mirroredqueue.broker.snapshot.Features;
+import io.mirroredqueue.broker.snapshot.Migrations;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.NodeView;
 import io.mirroredqueue.broker.snapshot.Ownership;
@@ -53,6 +55,10 @@ public final class Given {
   private List<String> wanted;
   private Roster roster;
   private String approved;
+  private Features features = new Features(List.of(), false, List.of());
+  private Migrations migrations = Migrations.NONE;
+  private String version = "3.13.7";
+  private boolean wantsKhepri;
   private long since;
   private final Instant now = Instant.ofEpochSecond(3600);
 
@@ -189,12 +195,34 @@ public final class Given {
     return this;
   }
 
+  public Given features(Features present) {
+    features = present;
+    return this;
+  }
+
+  public Given migrating() {
+    migrations =
+        new Migrations(null, List.of(new Migrations.Run("run", members.size(), List.of())));
+    return this;
+  }
+
+  public Given onRabbitMq4() {
+    version = "4.2.5";
+    return this;
+  }
+
+  public Given wantingKhepri() {
+    wantsKhepri = true;
+    return this;
+  }
+
   public Snapshot snapshot() {
     var running = members.stream().filter(node -> phases.get(node) == Phase.RUNNING).toList();
     var views = running.stream().map(node -> view(node, running)).toList();
     return running.isEmpty()
         ? null
-        : new Snapshot(running.get(0), members, views, vhosts, policies, notes, queues);
+        : new Snapshot(
+            running.get(0), members, views, vhosts, policies, notes, queues, features, migrations);
   }
 
   private NodeView view(String node, List<String> running) {
@@ -226,16 +254,21 @@ public final class Given {
                     phase,
                     since,
                     "",
-                    "3.13.7",
+                    version,
                     phase == Phase.BLANK ? List.of() : members,
                     List.of(),
                     List.of(),
-                    lastInCluster.getOrDefault(node, 0L))));
+                    lastInCluster.getOrDefault(node, 0L),
+                    features.khepri())));
     return agents;
   }
 
   /** The planner's next step. */
   public Step next() {
+    return Planner.next(facts());
+  }
+
+  public ClusterFacts facts() {
     var pods =
         Stream.concat(members.stream(), wanted.stream())
             .distinct()
@@ -250,9 +283,8 @@ public final class Given {
                         faults.get(node),
                         null))
             .toList();
-    return Planner.next(
-        new ClusterFacts(
-            wanted, roster, pods, agents(), snapshot(), Set.of(), 2, false, approved, now));
+    return new ClusterFacts(
+        wanted, roster, pods, agents(), snapshot(), Set.of(), 2, false, wantsKhepri, approved, now);
   }
 
   public static Step.Order order(int node, Command command) {

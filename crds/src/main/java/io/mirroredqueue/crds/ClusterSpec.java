@@ -28,13 +28,18 @@ public record ClusterSpec(
         int replicas,
     @Default("3.13")
         @ValidationRule(
-            value = "self == '3.13'",
-            message = "only the RabbitMQ series \"3.13\" is supported")
+            value = "self in ['3.13', '4.2']",
+            message =
+                "version must be \"3.13\" or \"4.2\", in quotes; 3.13 upgrades straight to 4.2")
         @JsonPropertyDescription(
-            "The RabbitMQ series. A node refuses to start from an image of another series.")
+            "The RabbitMQ series, 3.13 or 4.2. Raising it upgrades the nodes one at a time, once no queue depends on mirroring. It cannot be lowered again.")
         String version,
+    @Default("false")
+        @JsonPropertyDescription(
+            "On 4.2, moves an upgraded cluster's metadata from Mnesia to Khepri. That cannot be undone. A cluster that is created on 4.2 has Khepri anyway.")
+        boolean khepri,
     @JsonPropertyDescription(
-            "The node image. Default: the one bundled with the operator. A plain RabbitMQ image lacks the agent and does not work.")
+            "The node image. Default: the one bundled with the operator for spec.version. A plain RabbitMQ image lacks the agent and does not work.")
         @Nullable String image,
     @JsonPropertyDescription(
             "Resources of the rabbitmq container. Default: requests of 250m and 1Gi, and a limit of 1Gi. The broker's memory alarm follows the limit.")

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommittedCrdsTest {
   @ParameterizedTest
-  @ValueSource(classes = {MirroredQueueCluster.class, HaPolicy.class})
+  @ValueSource(classes = {MirroredQueueCluster.class, HaPolicy.class, QueueMigration.class})
   void committedYamlMatchesTheClasses(Class<? extends HasMetadata> kind, @TempDir Path scratch)
       throws IOException {
     new CRDGenerator()

@@ -38,6 +38,9 @@ final class SchemaFinish implements CRDPostProcessor {
       finishCluster(spec);
     } else {
       root.setRequired(List.of("spec"));
+      spec.getProperties().get("vhosts").getItems().getSchema().setMaxLength(255L);
+    }
+    if (kind == HaPolicy.class) {
       finishPolicy(spec);
     }
     tidy(spec);
@@ -61,7 +64,7 @@ final class SchemaFinish implements CRDPostProcessor {
         .get("definition")
         .getAdditionalProperties()
         .setSchema(new JSONSchemaPropsBuilder().withXKubernetesIntOrString(true).build());
-    fields.get("vhosts").getItems().getSchema().setMaxLength(255L);
+
     fields.get("nodes").getItems().getSchema().setMaxLength(255L);
   }
 

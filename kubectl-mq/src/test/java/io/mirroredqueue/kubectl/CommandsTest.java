@@ -270,6 +270,7 @@ class CommandsTest {
             Set.of(),
             2,
             true,
+            false,
             null,
             Instant.EPOCH);
     var incident = Planner.next(facts).incident();

@@ -90,7 +90,7 @@ final class StandInNodes implements AutoCloseable {
 
   NodeStatus status(String pod) {
     var phase = blank.contains(pod) ? NodeStatus.Phase.BLANK : NodeStatus.Phase.RUNNING;
-    return new NodeStatus(pod, phase, 1, "", "3.13.7", PODS, running(), List.of(), 1);
+    return new NodeStatus(pod, phase, 1, "", "3.13.7", PODS, running(), List.of(), 1, false);
   }
 
   Snapshot snapshot() {
@@ -110,7 +110,8 @@ final class StandInNodes implements AutoCloseable {
                         List.of(),
                         List.of()))
             .toList();
-    return new Snapshot("orders-0", PODS, views, List.of("/"), List.of(), List.of(), queues);
+    return new Snapshot(
+        "orders-0", PODS, views, List.of("/"), List.of(), List.of(), queues, null, null);
   }
 
   @Override

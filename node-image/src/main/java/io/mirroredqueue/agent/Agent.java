@@ -24,7 +24,9 @@ public final class Agent {
     try {
       var settings = Settings.load();
       var bridge = new Bridge(settings.socket());
-      var volume = new DataVolume(settings.data(), settings.node(), settings.clusterId());
+      var volume =
+          new DataVolume(
+              settings.data(), settings.node(), settings.clusterId(), settings.version());
       var node = new BrokerNode(settings, volume, bridge, new BrokerProcess(settings, Agent::fail));
       var ledger = new LedgerKeeper(volume, bridge);
       var departure = new Departure(settings, node, bridge, ledger);

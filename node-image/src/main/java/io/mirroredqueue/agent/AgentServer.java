@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.protocol.AgentClient;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.NodeConfig;
@@ -61,6 +62,11 @@ final class AgentServer {
       case "GET /ready" -> reply(exchange, node.ready() ? 200 : 503, "");
       case "GET " + AgentClient.STATUS -> reply(exchange, 200, Json.write(node.status()));
       case "GET " + AgentClient.SNAPSHOT -> snapshot(exchange);
+      case "POST " + AgentClient.SURVEY ->
+          reply(
+              exchange,
+              200,
+              bridge.survey(Json.MAPPER.readValue(exchange.getRequestBody(), Survey.Scope.class)));
       case "POST " + AgentClient.COMMANDS -> {
         obey(Json.MAPPER.readValue(exchange.getRequestBody(), Command.class));
         reply(exchange, 200, "");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.Snapshot;
@@ -78,6 +79,11 @@ final class Bridge {
 
   Snapshot snapshot() throws IOException {
     return Json.MAPPER.readValue(snapshotUnless("").json(), Snapshot.class);
+  }
+
+  byte[] survey(Survey.Scope scope) throws IOException {
+    return call(
+        Map.of("type", "Survey", "vhosts", scope.vhosts(), "pattern", scope.pattern()), SLOW);
   }
 
   void announce(Stopping state) throws IOException {

@@ -48,6 +48,15 @@ final class BrokerFiles {
     if (users.keySet().stream().noneMatch(key -> key.startsWith("disk_free_limit."))) {
       all.put("disk_free_limit.absolute", "256MB");
     }
+    all.put(NodeConfig.RELAXED_CHECKS, "true");
+    // 3.13's default. RabbitMQ 4's is an eighth of it, and would begin to refuse messages.
+    all.put("max_message_size", Integer.toString(128 << 20));
+    if (settings.config().memoryLimit() > 0) {
+      // Raft holds up to four times this in memory, and its default is half of our default limit.
+      all.put(
+          "raft.wal_max_size_bytes",
+          Long.toString(Math.min(512L << 20, settings.config().memoryLimit() / 32)));
+    }
     all.putAll(users);
     all.put("cluster_partition_handling", "pause_minority");
     // A node waits for its peers for as long as it takes; status says for which.

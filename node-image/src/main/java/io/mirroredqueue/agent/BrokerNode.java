@@ -7,6 +7,7 @@ import io.mirroredqueue.broker.protocol.Http;
 import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
+import io.mirroredqueue.broker.upgrade.Series;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -56,7 +57,7 @@ final class BrokerNode {
   void open() throws IOException {
     var series = settings.config().series();
     var objection =
-        settings.version().startsWith(series + ".")
+        Series.includes(series, settings.version())
             ? volume.objection()
             : Optional.of(
                 "its image has RabbitMQ "
@@ -79,7 +80,10 @@ final class BrokerNode {
         Log.say("the volume is empty; waiting for the operator to say whether to found or join");
       }
       case RETIRED -> stage = new Stage(Phase.RETIRED);
-      case MEMBER -> bootWhenSafe();
+      case MEMBER -> {
+        volume.mark(DataVolume.State.MEMBER, database); // In this series' format.
+        bootWhenSafe();
+      }
     }
   }
 
@@ -99,7 +103,7 @@ final class BrokerNode {
 
   /** Boots without waiting for peers. If some lost their volumes, their queues go to the heirs. */
   synchronized void forceBoot(List<String> lost) throws IOException {
-    if (!ended && status().in(Phase.WAITING, Phase.PAUSED)) {
+    if (!ended && !onKhepri(database) && status().in(Phase.WAITING, Phase.PAUSED)) {
       Log.say(
           lost.isEmpty()
               ? "force-booting, as approved"
@@ -199,7 +203,8 @@ final class BrokerNode {
         members,
         sees,
         waitingFor,
-        lastInCluster);
+        lastInCluster,
+        onKhepri(database));
   }
 
   private Phase phase(Bridge.Local local) {
@@ -219,7 +224,15 @@ final class BrokerNode {
     if (local.inMajority()) {
       forced = false;
     }
+    // A reset would have left it alone; with its members, it has switched its database.
+    if (!onKhepri(database) && onKhepri(local.database()) && local.members().equals(members)) {
+      remember(local);
+    }
     return database.equals(local.database()) ? Phase.RUNNING : Phase.FOREIGN;
+  }
+
+  private static boolean onKhepri(String database) {
+    return database.startsWith("khepri:");
   }
 
   private void bootWhenSafe() {
@@ -243,7 +256,9 @@ final class BrokerNode {
       gate =
           passOrWait(
               gate.get(),
-              BootGate.waitingFor(peers, answers, Duration.between(start, Instant.now())));
+              onKhepri(database)
+                  ? BootGate.waitingForMajority(peers, answers)
+                  : BootGate.waitingFor(peers, answers, Duration.between(start, Instant.now())));
     }
   }
 
@@ -284,6 +299,10 @@ final class BrokerNode {
       stage = new Stage(Phase.BLANK);
       return;
     }
+    remember(local);
+  }
+
+  private void remember(Bridge.Local local) {
     try {
       volume.save(Ledger.empty(local.members()));
       volume.mark(DataVolume.State.MEMBER, local.database());

@@ -54,7 +54,8 @@ final class BrokerProcess {
         .environment()
         .merge(
             "RABBITMQ_SERVER_START_ARGS",
-            "-epmd_module mq_epmd",
+            // As with Mnesia, a node waits for its peers for as long as it takes.
+            "-epmd_module mq_epmd -rabbit khepri_leader_wait_retry_timeout 4000000000",
             (users, ours) -> users + " " + ours);
     var started = builder.start();
     var errors = new BootErrors();

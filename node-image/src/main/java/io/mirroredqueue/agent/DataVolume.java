@@ -3,6 +3,7 @@ package io.mirroredqueue.agent;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.membership.Ledger;
 import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.upgrade.Series;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,7 +18,12 @@ import java.util.Optional;
 
 /** The node's persistent volume: the broker's data, and our two files beside it. */
 final class DataVolume {
-  private static final int FORMAT = 1;
+  /**
+   * The files are alike. Format 2 says that RabbitMQ 4 has had the data, which 3.13 must not open.
+   */
+  private static final int FOR_3_13 = 1;
+
+  private static final int FOR_4 = 2;
 
   enum State {
     /** Holds nothing that a client ever saw. */
@@ -26,14 +32,16 @@ final class DataVolume {
     RETIRED
   }
 
-  /** The file mirroredqueue.json. {@code database} tells this cluster's Mnesia from any other. */
+  /** The file mirroredqueue.json. {@code database} tells this cluster's database from any other. */
   record Identity(int format, String clusterId, String node, State state, String database) {}
 
   private final Path root;
   private final String node;
   private final String clusterId;
+  private final int format;
 
-  DataVolume(Path root, String node, String clusterId) {
+  DataVolume(Path root, String node, String clusterId, String version) {
+    this.format = Series.includes(Series.MIRRORING, version) ? FOR_3_13 : FOR_4;
     this.root = root;
     this.node = node;
     this.clusterId = clusterId;
@@ -48,8 +56,9 @@ final class DataVolume {
           : Optional.of(
               "its volume holds RabbitMQ data that this operator did not write. Give it an empty volume");
     }
-    if (found.format() > FORMAT) {
-      return Optional.of("its volume was written by a newer node image. Go back to that image");
+    if (found.format() > format) {
+      return Optional.of(
+          "its volume was written by a newer RabbitMQ or node image. Go back to that, or give it an empty volume");
     }
     if (!found.clusterId().equals(clusterId) || !found.node().equals(node)) {
       return Optional.of(
@@ -63,15 +72,16 @@ final class DataVolume {
   }
 
   Identity identity() throws IOException {
-    var blank = new Identity(FORMAT, clusterId, node, State.BLANK, "");
+    var blank = new Identity(format, clusterId, node, State.BLANK, "");
     // Without its schema the broker would boot as a new, empty cluster.
     return Files.exists(nodeDir().resolve("schema.DAT"))
+            || (format == FOR_4 && Files.exists(nodeDir().resolve("coordination")))
         ? read(identityFile(), Identity.class).orElse(blank)
         : blank;
   }
 
   void mark(State state, String database) throws IOException {
-    write(identityFile(), new Identity(FORMAT, clusterId, node, state, database));
+    write(identityFile(), new Identity(format, clusterId, node, state, database));
   }
 
   /** Only for a volume that is blank or cleanly retired. */
@@ -134,7 +144,7 @@ final class DataVolume {
   }
 
   /** Whole or not at all, also across a power cut. */
-  private void write(Path file, Object value) throws IOException {
+  private synchronized void write(Path file, Object value) throws IOException {
     var next = file.resolveSibling(file.getFileName() + ".next");
     Files.write(
         next,

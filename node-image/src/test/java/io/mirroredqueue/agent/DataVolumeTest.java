@@ -33,11 +33,11 @@ class DataVolumeTest {
   void anotherClustersOrNodesVolumeIsRefused() throws IOException {
     member();
 
-    assertThat(new DataVolume(root, "orders-0", "another-id").objection())
+    assertThat(new DataVolume(root, "orders-0", "another-id", "3.13.7").objection())
         .get()
         .asString()
         .contains("the-id");
-    assertThat(new DataVolume(root, "orders-1", "the-id").objection())
+    assertThat(new DataVolume(root, "orders-1", "the-id", "3.13.7").objection())
         .get()
         .asString()
         .contains("orders-0");
@@ -90,6 +90,6 @@ class DataVolumeTest {
   }
 
   private DataVolume volume() {
-    return new DataVolume(root, "orders-0", "the-id");
+    return new DataVolume(root, "orders-0", "the-id", "3.13.7");
   }
 }

@@ -9,6 +9,8 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.mirroredqueue.operator.cluster.ClusterReconciler;
 import io.mirroredqueue.operator.metrics.Metrics;
+import io.mirroredqueue.operator.migration.MigrationReconciler;
+import io.mirroredqueue.operator.migration.MigrationReporter;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.policy.HaPolicyReconciler;
 import io.mirroredqueue.operator.policy.PolicyBoard;
@@ -52,11 +54,13 @@ public final class Main {
                     overrider.withKubernetesClient(client).withConcurrentReconciliationThreads(8)));
     var board = new PolicyBoard();
     var events = new Events(client);
+    var migrations = new MigrationReporter(client, events);
     register(
         operator,
-        new ClusterReconciler(client, settings, endpoints, board, events, metrics),
+        new ClusterReconciler(client, settings, endpoints, board, migrations, events, metrics),
         settings);
     register(operator, new HaPolicyReconciler(client, board, events, metrics), settings);
+    register(operator, new MigrationReconciler(migrations, board::knowsCluster), settings);
     return operator;
   }
 

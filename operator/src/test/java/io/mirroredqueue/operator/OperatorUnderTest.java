@@ -55,7 +55,7 @@ abstract class OperatorUnderTest {
     REQUESTS.setLevel(Level.WARNING);
     server.init(InetAddress.getLoopbackAddress(), 0);
     client = server.createClient();
-    for (var kind : List.of("mirroredqueueclusters", "hapolicies")) {
+    for (var kind : List.of("mirroredqueueclusters", "hapolicies", "queuemigrations")) {
       client
           .apiextensions()
           .v1()

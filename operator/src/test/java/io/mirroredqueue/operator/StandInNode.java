@@ -73,7 +73,8 @@ final class StandInNode implements AutoCloseable {
       reply(
           exchange,
           200,
-          new NodeStatus(NAME, phase, 1, "", "3.13.7", List.of(NAME), List.of(NAME), List.of(), 0));
+          new NodeStatus(
+              NAME, phase, 1, "", "3.13.7", List.of(NAME), List.of(NAME), List.of(), 0, false));
     } else if (path.equals(AgentClient.SNAPSHOT)) {
       reply(exchange, 200, snapshot());
     } else if (path.equals(AgentClient.COMMANDS)) {
@@ -133,7 +134,9 @@ final class StandInNode implements AutoCloseable {
         List.of("/"),
         List.copyOf(policies.values()),
         owned,
-        queues);
+        queues,
+        null,
+        null);
   }
 
   private static void reply(HttpExchange exchange, int status, Object body) throws IOException {

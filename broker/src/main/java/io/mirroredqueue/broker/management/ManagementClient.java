@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls that we make to RabbitMQ's management API. */
 public final class ManagementClient {
   /**
-   * Starts the name of each global parameter that we keep. The bridge reads "policy/" notes too.
+   * Starts the name of each global parameter that we keep. The bridge reads and writes some too.
    */
   public static final String OUR_PARAMETERS = "mirroredqueue.io/";
 
@@ -63,12 +63,24 @@ public final class ManagementClient {
   }
 
   public void putPolicy(Policy policy) throws IOException {
+    put("policies", policy);
+  }
+
+  public void putOperatorPolicy(Policy policy) throws IOException {
+    put("operator-policies", policy);
+  }
+
+  public void deleteOperatorPolicy(PolicyId policy) throws IOException {
+    call("DELETE", null, "operator-policies", policy.vhost(), policy.name());
+  }
+
+  private void put(String kind, Policy policy) throws IOException {
     // Sent as a double, the priority would read back as 1.0 in users' tools and exports.
     ObjectNode body = Json.MAPPER.valueToTree(policy);
     if (policy.priority() == Math.rint(policy.priority())) {
       body.put("priority", (long) policy.priority());
     }
-    call("PUT", body, "policies", policy.vhost(), policy.name());
+    call("PUT", body, kind, policy.vhost(), policy.name());
   }
 
   public void deletePolicy(PolicyId policy) throws IOException {
@@ -80,7 +92,11 @@ public final class ManagementClient {
   }
 
   public void deleteOwnership(PolicyId policy) throws IOException {
-    call("DELETE", null, "global-parameters", OUR_PARAMETERS + noteOn(policy));
+    deleteNote(noteOn(policy));
+  }
+
+  public void deleteNote(String name) throws IOException {
+    call("DELETE", null, "global-parameters", OUR_PARAMETERS + name);
   }
 
   /** Keeps a value in the broker, where it travels with the data. */

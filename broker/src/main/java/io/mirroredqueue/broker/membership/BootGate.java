@@ -6,6 +6,7 @@ import io.mirroredqueue.broker.snapshot.NodeNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * May a node that has data boot? Booting erases its mirror copies, which are the only ones left if
@@ -40,6 +41,22 @@ public final class BootGate {
         waited.compareTo(PATIENCE) >= 0
             && NodeNames.isMajority(answers.size() + 1, peers.size() + 1);
     return givenUp ? List.of() : peers.stream().filter(peer -> !answers.containsKey(peer)).toList();
+  }
+
+  /** Khepri has no mirrors to erase, and needs only a majority of nodes with their data. */
+  public static List<String> waitingForMajority(
+      List<String> peers, Map<String, NodeStatus> answers) {
+    var useless =
+        Stream.of(Phase.BLANK, Phase.CLOSING)
+            .flatMap(phase -> in(answers, phase).stream())
+            .toList();
+    var absent =
+        peers.stream()
+            .filter(peer -> !answers.containsKey(peer) || useless.contains(peer))
+            .toList();
+    return NodeNames.isMajority(peers.size() - absent.size() + 1, peers.size() + 1)
+        ? List.of()
+        : absent;
   }
 
   private static List<String> in(Map<String, NodeStatus> answers, Phase phase) {

@@ -36,7 +36,8 @@ public final class ColdStart {
     var reason = why.reason().stalled() ? why.reason() : Reason.WaitingForNodes;
     var message = "The cluster cannot start without " + Wording.some(absent) + ". " + why.message();
     var freshest = freshest(facts, waiting);
-    if (Instant.ofEpochMilli(freshest.since()).plus(OFFER_AFTER).isAfter(facts.now())) {
+    if (facts.runsOnKhepri()
+        || Instant.ofEpochMilli(freshest.since()).plus(OFFER_AFTER).isAfter(facts.now())) {
       return Step.waiting(reason, message);
     }
     var incident =

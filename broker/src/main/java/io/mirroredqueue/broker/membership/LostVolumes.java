@@ -135,6 +135,15 @@ public final class LostVolumes {
     if (survivors.isEmpty()) {
       return Optional.of(allLost(facts, blank));
     }
+    if (facts.runsOnKhepri()) {
+      return NodeNames.isMajority(survivors.size(), members.size())
+          ? Optional.empty()
+          : Optional.of(
+              Step.waiting(
+                  Reason.VolumeLost,
+                  Wording.some(lost)
+                      + " lost the data without which Khepri has no majority. Restore it, or delete the other claims and pods too, to start anew"));
+    }
     var first = ColdStart.freshest(facts, survivors).node();
     var boot =
         Step.waiting(

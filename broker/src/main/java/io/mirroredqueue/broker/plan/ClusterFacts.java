@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param agents the agents that answered
  * @param snapshot absent while no running node answers
  * @param justShort queues that lost a copy so recently that the broker may still be replacing it
+ * @param khepri the user has asked for that database
  * @param approved the incident id that the user has consented to
  */
 public record ClusterFacts(
@@ -31,6 +32,7 @@ public record ClusterFacts(
     Set<QueueId> justShort,
     int maxConcurrent,
     boolean rebalance,
+    boolean khepri,
     @Nullable String approved,
     Instant now) {
 
@@ -57,5 +59,10 @@ public record ClusterFacts(
 
   public boolean approves(Incident incident) {
     return incident.id().equals(approved);
+  }
+
+  /** Then no node can be made to boot without a majority. */
+  public boolean runsOnKhepri() {
+    return agents.values().stream().anyMatch(NodeStatus::khepri);
   }
 }

@@ -7,6 +7,7 @@ import io.mirroredqueue.broker.membership.Formation;
 import io.mirroredqueue.broker.membership.LostVolumes;
 import io.mirroredqueue.broker.membership.Partitions;
 import io.mirroredqueue.broker.membership.ScaleDown;
+import io.mirroredqueue.broker.migration.Precedence;
 import io.mirroredqueue.broker.mirrors.Rebalance;
 import io.mirroredqueue.broker.mirrors.Repair;
 import io.mirroredqueue.broker.plan.Progress.Reason;
@@ -14,6 +15,7 @@ import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.Task;
 import io.mirroredqueue.broker.restart.Roll;
 import io.mirroredqueue.broker.snapshot.Snapshot;
+import io.mirroredqueue.broker.upgrade.Flags;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -67,6 +69,7 @@ public final class Planner {
             .or(() -> Roll.brokenFirst(facts))
             .or(() -> LostVolumes.whileUp(facts, snapshot))
             .or(() -> ScaleDown.finish(facts, snapshot))
+            .or(() -> Precedence.holdBack(facts, snapshot))
             .or(() -> Formation.join(facts, snapshot))
             .or(() -> Absences.explain(facts))
             .or(() -> Restoration.pending(facts, snapshot))
@@ -74,6 +77,7 @@ public final class Planner {
             .or(() -> ScaleDown.next(facts, snapshot))
             .or(() -> Roll.next(facts, snapshot))
             .or(() -> Restoration.down(snapshot))
+            .or(() -> Flags.enable(facts, snapshot))
             .orElseGet(() -> ready(facts, snapshot));
     // Whatever else is going on, queues get their copies back on the nodes that are there.
     var taken =
@@ -98,6 +102,8 @@ public final class Planner {
     return Step.waiting(Reason.Ready, "Ready")
         .working(
             snapshot,
-            facts.rebalance() ? Rebalance.plan(snapshot, facts.maxConcurrent()) : List.of());
+            facts.rebalance() && !snapshot.migrations().underWay()
+                ? Rebalance.plan(snapshot, facts.maxConcurrent())
+                : List.of());
   }
 }

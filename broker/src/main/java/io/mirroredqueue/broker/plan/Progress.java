@@ -12,6 +12,8 @@ public record Progress(Reason reason, String message) {
     Restoring(false),
     Restarting(false),
     Scaling(false),
+    Migrating(false),
+    Upgrading(false),
     Partitioned(false),
     QueuesDown(false),
     Retrying(false),
@@ -24,6 +26,7 @@ public record Progress(Reason reason, String message) {
     BootFailed(true),
     VolumeLost(true),
     ScaleDownBlocked(true),
+    UpgradeRefused(true),
     NodeUnreachable(true);
 
     private final boolean stalled;

@@ -28,6 +28,7 @@ public final class PolicyPlanner {
   private final Snapshot snapshot;
   private final String cluster;
   private final List<Claim> claims;
+  private final boolean mirroring;
   private final Map<PolicyId, Policy> policies;
   private final Map<PolicyId, Ownership> notes;
   private final Map<PolicyId, List<Queue>> governed;
@@ -36,7 +37,8 @@ public final class PolicyPlanner {
   private final List<Change> changes = new ArrayList<>();
   private final Map<String, Standing> standing = new HashMap<>();
 
-  private PolicyPlanner(Snapshot snapshot, String cluster, List<Claim> claims) {
+  private PolicyPlanner(Snapshot snapshot, String cluster, List<Claim> claims, boolean mirroring) {
+    this.mirroring = mirroring;
     this.snapshot = snapshot;
     this.cluster = cluster;
     this.claims = claims;
@@ -49,7 +51,13 @@ public final class PolicyPlanner {
 
   /** Plans for the MirroredQueueCluster whose uid is {@code cluster}. */
   public static PolicyPlan plan(Snapshot snapshot, String cluster, List<Claim> claims) {
-    return new PolicyPlanner(snapshot, cluster, claims).plan();
+    return new PolicyPlanner(snapshot, cluster, claims, true).plan();
+  }
+
+  /** The same for a cluster that runs RabbitMQ 4, or is about to. */
+  public static PolicyPlan planWithoutMirroring(
+      Snapshot snapshot, String cluster, List<Claim> claims) {
+    return new PolicyPlanner(snapshot, cluster, claims, false).plan();
   }
 
   private PolicyPlan plan() {
@@ -68,6 +76,8 @@ public final class PolicyPlanner {
                     .add(note));
     live.forEach(claim -> standing.put(claim.owner(), push(claim)));
     unclaimed.values().forEach(notesOfVhost -> notesOfVhost.forEach(this::release));
+    Twins.outdated(snapshot.policies())
+        .forEach(twin -> changes.add(new Change(twin.name(), List.of(new Write.Put(twin, false)))));
     return new PolicyPlan(changes, standing);
   }
 
@@ -118,6 +128,10 @@ public final class PolicyPlanner {
       }
       return new Standing.Stalled(claim.problem());
     }
+    if (!mirroring) {
+      var rest = claim.policy(id.vhost(), claim.mirroring()).withoutMirroring();
+      return converge(claim, id, rest, false) ? new Standing.Applying() : new Standing.InForce();
+    }
     var staged = Staging.widen(claim.mirroring(), queuesTakenOver(claim, id), snapshot.members());
     // Once the wanted policy is in force, a copy that falls out of step is a matter for repair.
     var wanted = claim.policy(id.vhost(), claim.mirroring());
@@ -147,7 +161,8 @@ public final class PolicyPlanner {
   private void keepLastGood(Claim claim, Ownership note) {
     var lastGood = note.applied();
     if (lastGood != null) {
-      converge(claim, note.policy(), lastGood, note.paced());
+      converge(
+          claim, note.policy(), mirroring ? lastGood : lastGood.withoutMirroring(), note.paced());
     } else if (!policies.containsKey(note.policy())) {
       changes.add(new Change(claim.owner(), List.of(new Write.Disown(note.policy()))));
     }

@@ -24,7 +24,9 @@ public final class PolicyReach {
   public PolicyReach(Snapshot snapshot) {
     governed = governedBy(snapshot);
     priorities =
-        snapshot.policies().stream().collect(Collectors.toMap(Policy::id, Policy::priority));
+        snapshot.policies().stream()
+            .filter(policy -> Set.of("all", "queues", "classic_queues").contains(policy.applyTo()))
+            .collect(Collectors.toMap(Policy::id, Policy::priority));
     governed.forEach(
         (winner, queues) ->
             queues.forEach(
@@ -43,6 +45,9 @@ public final class PolicyReach {
   }
 
   private void lose(PolicyId loser, PolicyId winner) {
+    if (!priorities.containsKey(loser)) {
+      return; // It is not for classic queues.
+    }
     lostTo.computeIfAbsent(loser, id -> new HashMap<>()).merge(winner, 1, Integer::sum);
     if (Objects.equals(priorities.get(loser), priorities.get(winner))) {
       ties.computeIfAbsent(loser, id -> new HashSet<>()).add(winner);

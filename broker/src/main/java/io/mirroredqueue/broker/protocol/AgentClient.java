@@ -3,6 +3,7 @@ package io.mirroredqueue.broker.protocol;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class AgentClient {
   public static final String STATUS = "/v1/status";
   public static final String SNAPSHOT = "/v1/snapshot";
+  public static final String SURVEY = "/v1/survey";
   public static final String COMMANDS = "/v1/commands";
 
   /** A snapshot with the tag by which the agent can tell that nothing has changed since. */
@@ -73,6 +75,11 @@ public final class AgentClient {
     }
     return new Tagged(
         requireNonNullElse(reply.etag(), ""), Json.MAPPER.readValue(reply.body(), Snapshot.class));
+  }
+
+  public Survey survey(Survey.Scope scope) throws IOException {
+    return Json.MAPPER.readValue(
+        call("POST", SURVEY, "", scope, Duration.ofMinutes(2)).body(), Survey.class);
   }
 
   public void send(Command command) throws IOException {

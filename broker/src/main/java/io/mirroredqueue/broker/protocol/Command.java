@@ -19,6 +19,8 @@ import java.util.List;
   @JsonSubTypes.Type(Command.Restart.class),
   @JsonSubTypes.Type(Command.Forget.class),
   @JsonSubTypes.Type(Command.Work.class),
+  @JsonSubTypes.Type(Command.Migrate.class),
+  @JsonSubTypes.Type(Command.EnableFlags.class),
   @JsonSubTypes.Type(Command.RestoreOperatorUser.class)
 })
 public sealed interface Command {
@@ -53,4 +55,12 @@ public sealed interface Command {
 
   /** Puts the operator's broker user back, after somebody deleted or changed it. */
   record RestoreOperatorUser() implements Command {}
+
+  /**
+   * Shuts a vhost's clients out, makes quorum queues of these classic ones, and lets the clients in
+   * again. The waves are swapped in order, and refilled in reverse.
+   */
+  record Migrate(String owner, String vhost, List<List<String>> waves) implements Command {}
+
+  record EnableFlags(List<String> flags) implements Command {}
 }

@@ -31,6 +31,11 @@ public record NodeConfig(
   public static final String TLS_DIR = "/etc/mirroredqueue/tls";
 
   public static final String OPERATOR_USER = "mirroredqueue-operator";
+
+  /** The setting under which clients can go on declaring a migrated queue as a classic one. */
+  public static final String RELAXED_CHECKS =
+      "quorum_queue.property_equivalence.relaxed_checks_on_redeclaration";
+
   public static final int AGENT_PORT = 15680;
 
   /** In the container's termination message if the broker never got to run. */

@@ -12,6 +12,7 @@ import java.util.List;
  * @param members the cluster as this node last knew it
  * @param sees the members with which it shares a database now
  * @param lastInCluster when it last was part of a working majority, in epoch milliseconds, or 0
+ * @param khepri its database runs with any majority of the members, and with nothing less
  */
 public record NodeStatus(
     String node,
@@ -22,7 +23,8 @@ public record NodeStatus(
     List<String> members,
     List<String> sees,
     List<String> waitingFor,
-    long lastInCluster) {
+    long lastInCluster,
+    boolean khepri) {
 
   public enum Phase {
     /** An empty volume; waits to be told whether to found or to join. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param mirrors of a classic queue: the live mirrors, next to be promoted first. Of a replicated
  *     one: its other members, running or not
  * @param synced the mirrors that hold every message
- * @param matches every policy that matches, the winning {@code policy} included
+ * @param matches every policy whose pattern matches, the winning {@code policy} included
  * @param groupSize the replicas that a replicated queue was declared with, or 0 for the default
  */
 public record Queue(

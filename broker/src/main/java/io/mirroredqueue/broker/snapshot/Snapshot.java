@@ -1,14 +1,18 @@
 package io.mirroredqueue.broker.snapshot;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster at one moment, as one running node sees it.
  *
  * @param nodes the views of the members that answered; the others are down or cut off
+ * @param features absent from the first release's node image
  */
 public record Snapshot(
     String observer,
@@ -17,7 +21,13 @@ public record Snapshot(
     List<String> vhosts,
     List<Policy> policies,
     List<Ownership> owned,
-    List<Queue> queues) {
+    List<Queue> queues,
+    @Nullable Features features,
+    Migrations migrations) {
+
+  public Snapshot {
+    migrations = requireNonNullElse(migrations, Migrations.NONE);
+  }
 
   public Optional<NodeView> node(String name) {
     return nodes.stream().filter(node -> node.name().equals(name)).findFirst();

@@ -183,7 +183,9 @@ class PolicyPlannerTest {
             snapshot.vhosts(),
             List.of(),
             List.of(),
-            snapshot.queues());
+            snapshot.queues(),
+            null,
+            null);
     var plan =
         PolicyPlanner.plan(
             old, "cluster", List.of(new GivenClaim("a").under(onNodes(0, 1)).build()));

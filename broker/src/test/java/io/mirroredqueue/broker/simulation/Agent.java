@@ -58,7 +58,8 @@ final class Agent {
         node.ledger.members(),
         List.of(),
         List.of(),
-        phase == Phase.RUNNING ? 0 : node.lastInCluster);
+        phase == Phase.RUNNING ? 0 : node.lastInCluster,
+        false);
   }
 
   private Phase phase() {

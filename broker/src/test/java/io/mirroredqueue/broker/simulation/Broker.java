@@ -105,7 +105,15 @@ final class Broker {
               0));
     }
     return new Snapshot(
-        observer.name, memberNames, views, List.of("/"), policies.all(), policies.notes(), all);
+        observer.name,
+        memberNames,
+        views,
+        List.of("/"),
+        policies.all(),
+        policies.notes(),
+        all,
+        null,
+        null);
   }
 
   void start(Node node) {

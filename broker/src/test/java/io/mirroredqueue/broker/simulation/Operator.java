@@ -70,6 +70,7 @@ final class Operator {
                 Set.of(),
                 2,
                 true,
+                false,
                 spec.approved,
                 Instant.ofEpochMilli(broker.clock.millis())));
     boolean quiet =

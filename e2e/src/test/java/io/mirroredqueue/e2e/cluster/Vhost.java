@@ -11,6 +11,7 @@ import io.mirroredqueue.e2e.kube.Resource;
 import io.mirroredqueue.e2e.run.Json;
 import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Wait;
+import io.mirroredqueue.e2e.traffic.Amqp;
 import io.mirroredqueue.e2e.traffic.Backlog;
 import io.mirroredqueue.e2e.traffic.Traffic;
 import java.time.Duration;
@@ -57,6 +58,31 @@ public final class Vhost {
         .put(
             Management.path("permissions", name, cluster.login().username()),
             "configure: '.*', write: '.*', read: '.*'");
+  }
+
+  public Amqp amqp() {
+    return cluster.amqp(name);
+  }
+
+  /** Applies a QueueMigration for this vhost alone. */
+  public Resource migration(String resourceName, String fields) {
+    ObjectNode spec = Json.fields("clusterRef: {name: " + Cluster.NAME + "}, " + fields);
+    spec.putArray("vhosts").add(name);
+    return new Resource(cluster.namespace(), "QueueMigration", "queuemigrations", resourceName)
+        .apply(spec);
+  }
+
+  /** Returns each queue's type, as the broker has it now. */
+  public Map<String, String> types() {
+    return cluster
+        .api()
+        .get(Management.path("queues", name) + "?disable_stats=true")
+        .valueStream()
+        .collect(
+            Collectors.toMap(
+                queue -> queue.path("name").asText(),
+                queue -> queue.path("type").asText(),
+                (before, after) -> after));
   }
 
   /** Applies an HaPolicy for this vhost alone. */
@@ -134,6 +160,14 @@ public final class Vhost {
         new Traffic(
             cluster.amqp(name),
             Stream.of(targets).flatMap(queues -> queues.names().stream()).toList());
+    traffic.add(started);
+    started.awaitFlowing();
+    return started;
+  }
+
+  /** Starts traffic on every queue that has a backlog, and leaves the verdict on both to it. */
+  public Traffic startTrafficBehindBacklog() {
+    var started = new Traffic(cluster.amqp(name), backlog);
     traffic.add(started);
     started.awaitFlowing();
     return started;

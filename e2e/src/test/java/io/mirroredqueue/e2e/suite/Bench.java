@@ -100,7 +100,7 @@ public final class Bench {
   }
 
   private void emptyCluster() {
-    cluster.namespace().kubectl("delete", "hapolicies", "--all", "--wait=false");
+    cluster.namespace().kubectl("delete", "hapolicies,queuemigrations", "--all", "--wait=false");
     vhosts.forEach(Vhost::delete);
     cluster.namespace().kubectl("delete", "hapolicies", "--all", "--timeout=30s");
   }

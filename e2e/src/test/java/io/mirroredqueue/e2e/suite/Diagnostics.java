@@ -25,10 +25,10 @@ final class Diagnostics {
   void write() {
     Command.run(List.of("rm", "-rf", folder.toString()), "").succeeded();
     Namespace namespace = cluster.namespace();
-    Command overview = namespace.attempt("get", "mqc,hap,pods,pvc", "-o", "wide");
+    Command overview = namespace.attempt("get", "mqc,hap,qmig,pods,pvc", "-o", "wide");
     System.out.println(overview.output());
     save("overview.txt", overview);
-    save("resources.yaml", namespace.attempt("get", "mqc,hap", "-o", "yaml"));
+    save("resources.yaml", namespace.attempt("get", "mqc,hap,qmig", "-o", "yaml"));
     save(
         "children.yaml",
         namespace.attempt(

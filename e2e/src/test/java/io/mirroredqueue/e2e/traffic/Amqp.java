@@ -38,7 +38,7 @@ public record Amqp(Supplier<InetSocketAddress> address, Login login, String vhos
     }
   }
 
-  Channel open(Duration patience) throws IOException, TimeoutException {
+  public Channel open(Duration patience) throws IOException, TimeoutException {
     InetSocketAddress target = address.get();
     var factory = new ConnectionFactory();
     factory.setHost(target.getHostString());
@@ -62,7 +62,7 @@ public record Amqp(Supplier<InetSocketAddress> address, Login login, String vhos
     }
   }
 
-  static void hangUp(Channel channel) {
+  public static void hangUp(Channel channel) {
     if (channel != null) {
       channel.getConnection().abort(100);
     }

@@ -47,10 +47,16 @@ public final class Backlog {
   }
 
   /** Finds every id in its queue, and leaves it there. */
-  public void verify() {
+  public Tally verify() {
     assertThat(ledgers).as("backlogs to verify").isNotEmpty();
-    Reader.BROWSE
-        .read(amqp, ledgers.values().stream().map(Ledger::unread).toList())
-        .assertNothingLost("the backlog");
+    Tally tally = Reader.BROWSE.read(amqp, ledgers.values().stream().map(Ledger::unread).toList());
+    tally.assertNothingLost("the backlog");
+    return tally;
+  }
+
+  List<Ledger> handOver() {
+    List<Ledger> all = List.copyOf(ledgers.values());
+    ledgers.clear();
+    return all;
   }
 }

@@ -9,6 +9,7 @@ final class Ledger {
   private final TreeSet<Long> confirmed = new TreeSet<>();
   private final TreeSet<Long> received = new TreeSet<>();
   private int duplicates;
+  private int overtaken;
 
   Ledger(String queue) {
     this.queue = queue;
@@ -25,6 +26,8 @@ final class Ledger {
   synchronized void receive(long id) {
     if (!received.add(id)) {
       duplicates++;
+    } else if (id < received.last()) {
+      overtaken++;
     }
   }
 
@@ -53,7 +56,7 @@ final class Ledger {
                         confirmed.size(),
                         missing.get(0),
                         missing.get(missing.size() - 1)));
-    return new Tally(confirmed.size(), duplicates, losses);
+    return new Tally(confirmed.size(), duplicates, overtaken, losses);
   }
 
   /** Returns a ledger of the same confirms, with nothing received yet. */

@@ -6,10 +6,10 @@ import com.rabbitmq.client.Delivery;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The suite's messages: persistent, mandatory, and each with an id of its own. */
+/** The suite's messages: 1 kB, persistent, mandatory, and each with an id of its own. */
 final class Message {
   private static final AtomicLong IDS = new AtomicLong();
-  private static final byte[] BODY = new byte[100];
+  private static final byte[] BODY = new byte[1000];
 
   private Message() {}
 

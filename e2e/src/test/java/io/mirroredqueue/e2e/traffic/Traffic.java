@@ -8,6 +8,7 @@ import io.mirroredqueue.e2e.run.Wait;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A publisher and a consumer at work. Every other queue is left unconsumed until the verdict,
@@ -24,8 +25,17 @@ public final class Traffic {
   public record Outcome(Tally tally, Stall stall) {}
 
   public Traffic(Amqp amqp, List<String> queues) {
+    this(amqp, queues.stream().map(Ledger::new));
+  }
+
+  /** Goes on behind a backlog, which counts in the verdict. */
+  public Traffic(Amqp amqp, Backlog backlog) {
+    this(amqp, backlog.handOver().stream());
+  }
+
+  private Traffic(Amqp amqp, Stream<Ledger> queues) {
     this.amqp = amqp;
-    ledgers = queues.stream().map(Ledger::new).toList();
+    ledgers = queues.toList();
     consumed =
         IntStream.range(0, ledgers.size()).filter(i -> i % 2 == 0).mapToObj(ledgers::get).toList();
     subscriber = new Subscriber(amqp, consumed);

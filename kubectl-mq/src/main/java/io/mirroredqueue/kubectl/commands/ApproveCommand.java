@@ -106,6 +106,7 @@ final class ApproveCommand extends ClusterCommand {
             Set.of(),
             0,
             false,
+            false,
             null,
             Instant.now());
     return LostVolumes.whileUp(facts, snapshot)

@@ -17,8 +17,15 @@ import picocli.CommandLine.ScopeType;
     description = "Inspects and operates RabbitMQ clusters with mirrored queues.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      StatusCommand.class, QueuesCommand.class, SyncCommand.class, RestartCommand.class,
-      ApproveCommand.class, ExportCommand.class, ImportCommand.class, CompletionCommand.class
+      StatusCommand.class,
+      QueuesCommand.class,
+      SyncCommand.class,
+      RestartCommand.class,
+      ApproveCommand.class,
+      PlanCommand.class,
+      ExportCommand.class,
+      ImportCommand.class,
+      CompletionCommand.class
     },
     footer =
         "%nExit codes: 0 all is well, 1 the command failed, 2 wrong usage, 3 the cluster or%nits queues need attention.")

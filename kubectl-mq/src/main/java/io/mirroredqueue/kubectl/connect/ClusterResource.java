@@ -13,6 +13,7 @@ import io.mirroredqueue.broker.protocol.Http;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.Conventions;
 import io.mirroredqueue.crds.MirroredQueueCluster;
+import io.mirroredqueue.crds.QueueMigration;
 import io.mirroredqueue.kubectl.terminal.Failure;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -61,6 +62,13 @@ public final class ClusterResource {
           "there is no MirroredQueueCluster " + name + " in namespace " + client.getNamespace());
     }
     return cluster;
+  }
+
+  /** Empty if a cluster has this name too. */
+  public Optional<QueueMigration> migrationOfThisName() {
+    return pods().isEmpty()
+        ? Optional.ofNullable(client.resources(QueueMigration.class).withName(name).get())
+        : Optional.empty();
   }
 
   public void patch(Map<String, ?> fields) {

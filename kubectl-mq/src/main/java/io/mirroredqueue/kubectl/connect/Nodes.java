@@ -39,6 +39,11 @@ public final class Nodes implements AutoCloseable {
     this.cluster = cluster;
   }
 
+  /** The nodes of another cluster in the same namespace. */
+  public Nodes of(String other) {
+    return new Nodes(client, new ClusterResource(client, other));
+  }
+
   public AgentClient agent(String pod) {
     return new AgentClient(forward(pod, NodeConfig.AGENT_PORT), credential(NodeConfig.TOKEN));
   }

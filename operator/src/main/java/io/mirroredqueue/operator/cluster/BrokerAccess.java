@@ -1,6 +1,7 @@
 package io.mirroredqueue.operator.cluster;
 
 import io.mirroredqueue.broker.management.ManagementClient;
+import io.mirroredqueue.broker.protocol.AgentClient;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.Endpoint;
 import io.mirroredqueue.broker.protocol.NodeConfig;
@@ -40,7 +41,7 @@ public final class BrokerAccess {
     try {
       calls.make(broker);
     } catch (ManagementClient.Unauthorised e) {
-      observer.agent(snapshot.observer()).send(new Command.RestoreOperatorUser());
+      agent().send(new Command.RestoreOperatorUser());
       calls.make(broker);
     }
   }
@@ -51,7 +52,11 @@ public final class BrokerAccess {
         new Endpoint(observer.uri(snapshot.observer(), port.number()), pinned), user, secret);
   }
 
-  Snapshot snapshot() {
+  public AgentClient agent() throws IOException {
+    return observer.agent(snapshot.observer());
+  }
+
+  public Snapshot snapshot() {
     return snapshot;
   }
 }

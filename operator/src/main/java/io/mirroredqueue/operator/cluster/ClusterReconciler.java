@@ -22,9 +22,12 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEven
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.HaPolicy;
 import io.mirroredqueue.crds.MirroredQueueCluster;
+import io.mirroredqueue.crds.QueueMigration;
 import io.mirroredqueue.operator.Changes;
 import io.mirroredqueue.operator.OperatorSettings;
 import io.mirroredqueue.operator.metrics.Metrics;
+import io.mirroredqueue.operator.migration.MigrationReconciler;
+import io.mirroredqueue.operator.migration.MigrationReporter;
 import io.mirroredqueue.operator.objects.Names;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.observe.Trigger;
@@ -71,6 +74,7 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
       OperatorSettings settings,
       Endpoints endpoints,
       PolicyBoard board,
+      MigrationReporter migrations,
       Events events,
       Metrics metrics) {
     var threads =
@@ -89,6 +93,7 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
             events,
             metrics,
             board,
+            migrations,
             new StatusWriter<>(client));
   }
 
@@ -151,6 +156,15 @@ public final class ClusterReconciler implements Reconciler<MirroredQueueCluster>
                       shared.board().bury(policy);
                       return true;
                     })
+                .build(),
+            context));
+    sources.add(
+        new InformerEventSource<>(
+            InformerEventSourceConfiguration.from(QueueMigration.class, MirroredQueueCluster.class)
+                .withNamespacesInheritedFromController()
+                .withSecondaryToPrimaryMapper(
+                    migration -> Set.of(MigrationReconciler.clusterOf(migration)))
+                .withOnUpdateFilter(Changes::ofIntent)
                 .build(),
             context));
     return sources;

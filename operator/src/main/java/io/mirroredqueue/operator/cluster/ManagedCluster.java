@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.mirroredqueue.broker.plan.ClusterFacts;
 import io.mirroredqueue.broker.plan.Planner;
+import io.mirroredqueue.broker.plan.Progress;
 import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.protocol.Command;
@@ -16,6 +17,8 @@ import io.mirroredqueue.crds.ClusterStatus;
 import io.mirroredqueue.operator.OperatorSettings;
 import io.mirroredqueue.operator.metrics.ClusterMeters;
 import io.mirroredqueue.operator.metrics.Metrics;
+import io.mirroredqueue.operator.migration.MigrationReporter;
+import io.mirroredqueue.operator.migration.Migrator;
 import io.mirroredqueue.operator.observe.ClusterObserver;
 import io.mirroredqueue.operator.observe.Endpoints;
 import io.mirroredqueue.operator.observe.Lane;
@@ -49,6 +52,7 @@ final class ManagedCluster {
       Events events,
       Metrics metrics,
       PolicyBoard board,
+      MigrationReporter migrations,
       StatusWriter<ClusterStatus> statuses) {}
 
   private final Shared shared;
@@ -59,6 +63,8 @@ final class ManagedCluster {
   private final StepRunner steps;
   private final BrokerSetup setup;
   private final PolicyPusher policies;
+  private final Migrator migrator;
+  private final Upgrader upgrader;
   private final Zones zones;
 
   ManagedCluster(Shared shared, ResourceID id, Runnable reconcileAgain) {
@@ -80,6 +86,8 @@ final class ManagedCluster {
         new StepRunner(shared.client(), shared.events(), meters, observer, lanes.apply("nodes"));
     setup = new BrokerSetup(inputs, shared.events(), lanes);
     policies = new PolicyPusher(id, shared.board(), shared.events(), lanes.apply("policies"));
+    migrator = new Migrator(shared.migrations(), lanes);
+    upgrader = new Upgrader(shared.client(), shared.events(), lanes.apply("upgrade"));
     zones = new Zones(shared.client(), shared.settings().watched().isEmpty());
   }
 
@@ -109,7 +117,26 @@ final class ManagedCluster {
 
     var internals = cluster.getSpec().paused() ? Optional.<Internals>empty() : objects.internals();
     var access = internals.flatMap(secret -> access(cached, secret, facts.snapshot()));
-    boolean policiesSettled = policies.reconcile(cached, observation, access);
+    var upgrade =
+        objects
+            .obstacle()
+            .filter(obstacle -> obstacle.progress().reason() == Progress.Reason.Upgrading)
+            .flatMap(obstacle -> objects.internals())
+            .flatMap(secret -> Upgrader.judge(cached, secret, facts));
+    boolean mirroring =
+        objects.internals().map(secret -> Upgrader.mirroring(secret, upgrade)).orElse(true);
+    boolean policiesSettled = policies.reconcile(cached, observation, access, mirroring);
+    access.ifPresent(
+        broker ->
+            upgrader.reconcile(cached, internals.orElseThrow(), upgrade, observation, broker));
+    boolean migrationsSettled =
+        migrator.reconcile(
+            cached,
+            observation,
+            access,
+            cluster.getSpec().paused()
+                ? new Progress(Progress.Reason.Paused, "it is paused")
+                : step.progress());
     var setupLeft =
         objects
             .login()
@@ -132,7 +159,11 @@ final class ManagedCluster {
             objects.nodes().filter(PodReader::isCurrent).isPresent(),
             setupLeft,
             steps.failure());
-    var shown = objects.obstacle().orElseGet(() -> headline.of(step));
+    var shown =
+        upgrade
+            .map(verdict -> Upgrader.describe(verdict, cluster.getSpec().version()))
+            .or(objects::obstacle)
+            .orElseGet(() -> headline.of(step));
     var status =
         new ClusterReport(cached, facts, zones)
             .status(
@@ -147,7 +178,8 @@ final class ManagedCluster {
     boolean idle =
         step.orders().isEmpty()
             && Stream.ofNullable(facts.snapshot()).allMatch(snapshot -> snapshot.jobs().isEmpty());
-    boolean settled = shown.progress().reason().ready() && idle && policiesSettled;
+    boolean settled =
+        shown.progress().reason().ready() && idle && policiesSettled && migrationsSettled;
     observer.setSettled(settled);
     return settled;
   }
@@ -188,6 +220,7 @@ final class ManagedCluster {
         observation.justShort(),
         spec.sync().maxConcurrent(),
         spec.rebalance().enabled(),
+        spec.khepri(),
         cluster.getMetadata().getAnnotations().get(Api.APPROVE_ANNOTATION),
         now);
   }

@@ -8,8 +8,11 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.mirroredqueue.broker.plan.Progress;
+import io.mirroredqueue.broker.plan.Roster;
 import io.mirroredqueue.broker.plan.Step;
 import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.upgrade.Series;
+import io.mirroredqueue.crds.ClusterSpec;
 import io.mirroredqueue.operator.OperatorSettings;
 import io.mirroredqueue.operator.objects.DisruptionBudget;
 import io.mirroredqueue.operator.objects.Firewall;
@@ -92,7 +95,7 @@ final class Provisioner {
   private Provisioned apply(Cached cached) throws Obstacle {
     var names = cached.names();
     SpecCheck.check(names);
-    var internals = credentials.ensureInternals(cached);
+    var internals = onSpecsSeries(cached, credentials.ensureInternals(cached));
     var login = credentials.ensureLogin(cached);
     certificates.check(cached);
     int replicas = names.cluster().getSpec().replicas();
@@ -118,7 +121,8 @@ final class Provisioner {
         children.ensure(
             cached,
             StatefulSet.class,
-            NodeSet.of(names, pods.size(), settings.nodeImage(), internals.clusterId()));
+            NodeSet.of(
+                names, pods.size(), nodeImage(names.cluster().getSpec()), internals.clusterId()));
     removeUnused(cached, services);
     return new Provisioned(
         Optional.of(internals),
@@ -126,6 +130,32 @@ final class Provisioner {
         Optional.of(nodes),
         volumes.maintain(cached),
         Optional.empty());
+  }
+
+  /** Only a cluster that no node has begun to found can change its series unchecked. */
+  private static Internals onSpecsSeries(Cached cached, Internals internals) throws Obstacle {
+    var wanted = cached.names().cluster().getSpec().version();
+    if (wanted.equals(internals.series())) {
+      return internals;
+    }
+    if (internals.roster().orElseThrow().equals(Roster.EMPTY)) {
+      return internals.recordSeries(cached.client(), wanted);
+    }
+    throw new Obstacle(Progress.Reason.Upgrading, "Moving to RabbitMQ " + wanted);
+  }
+
+  private String nodeImage(ClusterSpec spec) throws Obstacle {
+    if (spec.image() != null || spec.version().equals(Series.MIRRORING)) {
+      return settings.nodeImage();
+    }
+    if (settings.nodeImage().contains("@")) {
+      throw new Obstacle(
+          Progress.Reason.InvalidSpec,
+          "The operator's node image is pinned by digest, so that of "
+              + spec.version()
+              + " is unknown: set spec.image");
+    }
+    return settings.nodeImage() + "-" + spec.version();
   }
 
   /** A former client Service, and those of nodes whose pods are gone. */

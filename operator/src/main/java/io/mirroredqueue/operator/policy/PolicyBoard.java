@@ -41,6 +41,10 @@ public final class PolicyBoard {
     clusterExists = exists;
   }
 
+  public boolean knowsCluster(ResourceID cluster) {
+    return clusterExists.test(cluster);
+  }
+
   public void bury(HaPolicy policy) {
     graves.values().removeIf(grave -> !clusterExists.test(clusterOf(grave.policy())));
     graves.put(policy.getMetadata().getUid(), new Grave(policy, Instant.now().plus(GRACE)));

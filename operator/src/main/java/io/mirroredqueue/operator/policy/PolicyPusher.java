@@ -55,8 +55,10 @@ public final class PolicyPusher {
    * Returns whether nothing is left to do.
    *
    * @param access empty while the broker must not be written to
+   * @param mirroring false on RabbitMQ 4, and on the way there
    */
-  public boolean reconcile(Cached cached, Observation observation, Optional<BrokerAccess> access) {
+  public boolean reconcile(
+      Cached cached, Observation observation, Optional<BrokerAccess> access, boolean mirroring) {
     var live = cached.all(HaPolicy.class);
     // The cache drops a deleted policy just before the event that buries it arrives.
     var uids = live.stream().map(PolicyPusher::uid).collect(Collectors.toSet());
@@ -92,7 +94,11 @@ public final class PolicyPusher {
                 Claims.of(policy, nodes, false, rejections.get(PolicyReport.versionOf(policy)))));
     buried.forEach(policy -> claims.putIfAbsent(uid(policy), Claims.of(policy, nodes, true, null)));
     var plan =
-        PolicyPlanner.plan(snapshot, cluster.getMetadata().getUid(), List.copyOf(claims.values()));
+        mirroring
+            ? PolicyPlanner.plan(
+                snapshot, cluster.getMetadata().getUid(), List.copyOf(claims.values()))
+            : PolicyPlanner.planWithoutMirroring(
+                snapshot, cluster.getMetadata().getUid(), List.copyOf(claims.values()));
     if (plan.changes().isEmpty()) {
       lane.idle();
       board.clearOldGraves(id);
@@ -112,7 +118,7 @@ public final class PolicyPusher {
         cluster.getSpec().paused()
             ? ": the cluster is paused"
             : lane.failure().map(failure -> ": " + failure).orElse("");
-    var reporter = new PolicyReporter(snapshot, observation.justShort(), why);
+    var reporter = new PolicyReporter(snapshot, observation.justShort(), why, mirroring);
     post(
         live,
         policy ->

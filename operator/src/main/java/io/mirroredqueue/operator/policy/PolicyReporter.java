@@ -28,6 +28,9 @@ import java.util.stream.Collectors;
 final class PolicyReporter {
   private static final int LISTED = 10;
 
+  private static final String NO_MIRRORING =
+      "mirroring no longer applies on RabbitMQ 4, only the definition does";
+
   private record Verdict(Reason reason, String message) {}
 
   private final Snapshot snapshot;
@@ -36,8 +39,10 @@ final class PolicyReporter {
   private final PolicyReach reach;
   private final Map<String, List<PolicyId>> owned;
   private final String whyNotApplied;
+  private final boolean mirrors;
 
-  PolicyReporter(Snapshot snapshot, Set<QueueId> justShort, String whyNotApplied) {
+  PolicyReporter(Snapshot snapshot, Set<QueueId> justShort, String whyNotApplied, boolean mirrors) {
+    this.mirrors = mirrors;
     this.snapshot = snapshot;
     this.justShort = justShort;
     this.whyNotApplied = whyNotApplied;
@@ -133,7 +138,12 @@ final class PolicyReporter {
                 + " to "
                 + Wording.some(
                     winners.stream().map(HaPolicyStatus.Winner::policy).distinct().toList());
-    return new Verdict(Reason.Ready, "Governs " + Wording.count(governed.size(), "queue") + lost);
+    return new Verdict(
+        Reason.Ready,
+        "Governs "
+            + Wording.count(governed.size(), "queue")
+            + lost
+            + (mirrors ? "" : "; " + NO_MIRRORING));
   }
 
   private List<String> warnings(Claim claim, List<PolicyId> ids) {
@@ -149,6 +159,10 @@ final class PolicyReporter {
           "Matches queues at the same priority as "
               + Wording.some(ties)
               + ", so the broker picks the winner arbitrarily: give them different priorities");
+    }
+    if (!mirrors) {
+      warnings.add("Its classic queues have one copy each: " + NO_MIRRORING);
+      return warnings;
     }
     var mirroring = claim.mirroring();
     int nodes = snapshot.members().size();

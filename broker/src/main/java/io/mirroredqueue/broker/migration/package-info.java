@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.migration;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.broker.upgrade;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.mirroredqueue.operator.migration;
+
+import org.jspecify.annotations.NullMarked;
