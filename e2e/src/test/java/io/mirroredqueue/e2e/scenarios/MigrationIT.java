@@ -19,6 +19,7 @@ import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.traffic.Amqp;
 import io.mirroredqueue.e2e.traffic.Traffic;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -152,7 +153,7 @@ class MigrationIT {
             .replyTo("r")
             .expiration("900000")
             .priority(3)
-            .timestamp(new Date(1_000_000))
+            .timestamp(Date.from(Instant.ofEpochSecond(1000)))
             .headers(Map.of("tenant", 7))
             .build();
     Amqp.Work declare =

@@ -8,6 +8,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MessageProperties;
+import com.rabbitmq.client.ResolvedInetAddress;
 import io.mirroredqueue.e2e.broker.Authority;
 import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Turnover;
@@ -20,6 +21,7 @@ import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.suite.Selection;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -134,14 +136,16 @@ class TlsIT {
   private static Connection connect(Cluster cluster, InetSocketAddress address, SSLContext tls)
       throws IOException, TimeoutException {
     var factory = new ConnectionFactory();
-    factory.setHost(address.getHostString());
-    factory.setPort(address.getPort());
+
     factory.setUsername(cluster.login().username());
     factory.setPassword(cluster.login().password());
     factory.setAutomaticRecoveryEnabled(false);
     factory.setConnectionTimeout(5000);
     factory.setSocketFactory(tls.getSocketFactory());
-    return factory.newConnection();
+    // By the name in the certificate, which only the cluster's own DNS knows.
+    var named = InetAddress.getByAddress(Cluster.NAME, address.getAddress().getAddress());
+    return factory.newConnection(
+        () -> List.of(new ResolvedInetAddress(Cluster.NAME, named, address.getPort())));
   }
 
   private static boolean opens(InetSocketAddress address) {
