@@ -42,12 +42,14 @@ serve(Socket) ->
     end,
     gen_tcp:close(Socket).
 
-%% The first byte says whether the call worked. No stack trace: it could show a password.
+%% The first byte says whether the call worked. No arguments: they could show a password.
 answer(Request) ->
     try
         [0 | reply(call(rabbit_json:decode(Request)))]
     catch
-        _:Reason -> [1, unicode:characters_to_binary(io_lib:format("~0tP", [Reason, 30]))]
+        _:Reason:Stack ->
+            Place = [{Module, Function} || {Module, Function, _, _} <- lists:sublist(Stack, 1)],
+            [1, unicode:characters_to_binary(io_lib:format("~0tP in ~0p", [Reason, 30, Place]))]
     end.
 
 reply(ok) -> [];

@@ -18,7 +18,7 @@ shut(VHost) ->
 release(VHost, Limit) -> set_limit(VHost, Limit).
 
 close(VHost) ->
-    Closing = [spawn_monitor(fun() -> catch rabbit_connection_tracking:close_connections([Connection], ?WHY) end)
+    Closing = [spawn_monitor(fun() -> catch rabbit_connection_tracking:shutdown_tracked_items([Connection], ?WHY) end)
                || Connection <- rabbit_connection_tracking:list(VHost)],
     Deadline = erlang:monotonic_time(millisecond) + 3000,
     [receive {'DOWN', Monitor, _, _, _} -> ok after max(0, Deadline - erlang:monotonic_time(millisecond)) -> exit(Pid, kill) end

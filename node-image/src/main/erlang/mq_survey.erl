@@ -44,7 +44,7 @@ candidate(Q, {Messages, Bytes}, Marks, OperatorPolicies) ->
         messages => Messages,
         bytes => Bytes,
         operatorSettings => definition(amqqueue:get_operator_policy(Q)),
-        operatorSettingsAfter => definition(rabbit_policy:match(AsQuorum, OperatorPolicies))}).
+        operatorSettingsAfter => definition(hd(rabbit_policy:match_all(AsQuorum, OperatorPolicies) ++ [none]))}).
 
 definition(Policy) when is_list(Policy) -> maps:from_list(proplists:get_value(definition, Policy, []));
 definition(_None) -> #{}.

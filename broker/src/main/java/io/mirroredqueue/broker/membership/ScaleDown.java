@@ -36,6 +36,7 @@ public final class ScaleDown {
         .map(
             node ->
                 blocked(snapshot, departing)
+                    .or(() -> immovable(facts, snapshot, departing))
                     .or(() -> empty(facts, snapshot, node))
                     .orElseGet(() -> retire(snapshot, node)));
   }
@@ -125,6 +126,26 @@ public final class ScaleDown {
                     + ": "
                     + names(stuck)
                     + " is down there and cannot be moved. Restart the pod, delete the queue, or raise replicas again"));
+  }
+
+  /** A classic queue moves by way of a mirror, and RabbitMQ 4 has none. */
+  private static Optional<Step> immovable(
+      ClusterFacts facts, Snapshot snapshot, List<String> departing) {
+    var there =
+        snapshot.queues().stream()
+            .filter(
+                queue -> queue.classic() && queue.durable() && departing.contains(queue.leader()))
+            .toList();
+    return there.isEmpty() || facts.canMirror()
+        ? Optional.empty()
+        : Optional.of(
+            Step.waiting(
+                Reason.ScaleDownBlocked,
+                "Cannot remove "
+                    + Wording.some(departing)
+                    + ": RabbitMQ 4 cannot move the classic queue "
+                    + names(there)
+                    + ". Delete the queue, or raise replicas again"));
   }
 
   /** Mirrored queues leave by failing over. These have to be moved. */

@@ -4,6 +4,7 @@ import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.snapshot.NodeNames;
 import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
+import io.mirroredqueue.broker.upgrade.Series;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -64,5 +65,14 @@ public record ClusterFacts(
   /** Then no node can be made to boot without a majority. */
   public boolean runsOnKhepri() {
     return agents.values().stream().anyMatch(NodeStatus::khepri);
+  }
+
+  /** No node runs RabbitMQ 4. */
+  public boolean canMirror() {
+    return agents.values().stream()
+        .allMatch(
+            agent ->
+                agent.in(NodeStatus.Phase.FOREIGN)
+                    || Series.includes(Series.MIRRORING, agent.version()));
   }
 }

@@ -21,9 +21,7 @@ public final class Flags {
   public static Optional<Step> enable(ClusterFacts facts, Snapshot snapshot) {
     var features = snapshot.features();
     var versions = facts.agents().values().stream().map(NodeStatus::version).distinct().toList();
-    if (features == null
-        || versions.size() != 1
-        || Series.includes(Series.MIRRORING, versions.get(0))) {
+    if (features == null || versions.size() != 1 || facts.canMirror()) {
       return Optional.empty();
     }
     var flags =

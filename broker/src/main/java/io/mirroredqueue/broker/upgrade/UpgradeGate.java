@@ -3,7 +3,6 @@ package io.mirroredqueue.broker.upgrade;
 import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.broker.mirrors.Copies;
 import io.mirroredqueue.broker.plan.ClusterFacts;
-import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.snapshot.Features;
 import io.mirroredqueue.broker.snapshot.Ownership;
 import io.mirroredqueue.broker.snapshot.Policy;
@@ -61,14 +60,7 @@ final class UpgradeGate {
 
   /** A roll whose first pod never got its image can be called off. */
   private static Upgrade back(String from, ClusterFacts facts) {
-    boolean untouched =
-        facts.snapshot() != null
-            && facts.agents().values().stream()
-                .allMatch(
-                    agent ->
-                        agent.in(NodeStatus.Phase.FOREIGN)
-                            || Series.includes(Series.MIRRORING, agent.version()));
-    return untouched
+    return facts.snapshot() != null && facts.canMirror()
         ? new Upgrade.Allowed()
         : new Upgrade.Refused(
             "RabbitMQ cannot be downgraded. Set spec.version back to \"" + from + "\"");

@@ -12,20 +12,37 @@ import io.mirroredqueue.e2e.run.Checkout;
 import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.traffic.Amqp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 
 /** The cluster in e2e/baseline: RabbitMQ as a team runs it without this operator. */
 public record Baseline(Namespace namespace) {
   public static final String NAME = "baseline";
+  private static final String DELAY = "; sleep 30";
   static final String LABEL = "app.kubernetes.io/instance";
 
-  public void start() {
+  /** Returns at once. Tuned, its pods start without their delay. */
+  public void apply(boolean tuned) {
     Kube.kubectl(
         "label",
         "--overwrite",
         "namespace",
         namespace.name(),
         "pod-security.kubernetes.io/enforce=baseline");
-    namespace.kubectl("apply", "-f", Checkout.file("e2e/baseline/statefulset.yaml").toString());
+    try {
+      String manifest = Files.readString(Checkout.file("e2e/baseline/statefulset.yaml"));
+      assertThat(manifest).contains(DELAY);
+      namespace
+          .attemptWithInput(tuned ? manifest.replace(DELAY, "") : manifest, "apply", "-f", "-")
+          .succeeded();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void start() {
+    apply(false);
     Wait.until(
         "the baseline runs",
         Wait.ROLLOUT,

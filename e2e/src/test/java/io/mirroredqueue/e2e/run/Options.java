@@ -27,4 +27,8 @@ public final class Options {
               return Duration.parse("PT" + value + (value.matches("\\d+") ? "s" : ""));
             });
   }
+
+  public static int number(String name, int otherwise) {
+    return get(name).map(Integer::parseInt).orElse(otherwise);
+  }
 }

@@ -34,9 +34,9 @@ class ChaosIT {
     Lab.required("for power cuts and partitions");
     long seed = Options.get("seed").map(Long::parseLong).orElseGet(System::currentTimeMillis);
     Optional<Duration> duration = Options.duration("duration");
-    int pairs = Options.get("pairs").map(Integer::parseInt).orElse(0);
+    int pairs = Options.number("pairs", 0);
     int unlessTold = duration.isPresent() ? 10_000 : Fault.values().length;
-    int singles = Options.get("faults").map(Integer::parseInt).orElse(pairs > 0 ? 0 : unlessTold);
+    int singles = Options.number("faults", pairs > 0 ? 0 : unlessTold);
     List<Round> rounds = Round.draw(seed, singles, pairs);
     assertThat(rounds).as("rounds to play").isNotEmpty();
     Steps.log("seed " + seed);

@@ -36,7 +36,7 @@ class MigrationFaultsIT {
       Vhost vhost = new Vhost(cluster, step.function());
       vhost.create();
       bench.afterwards(vhost::stopTraffic);
-      var estate = new Estate(vhost, Options.get("queues").map(Integer::parseInt).orElse(100), 50);
+      var estate = new Estate(vhost, Options.number("queues", 100), 50);
       cluster.resource().awaitReady(Wait.RECOVERY);
       // The node that runs the pause, and leads a third of the queues.
       String victim = "orders-0";
