@@ -429,9 +429,16 @@ spec:
                 maxItems: 20
                 type: array
               image:
-                description: 'The node image. Default: the one bundled with the operator.
-                  A plain RabbitMQ image lacks the agent and does not work.'
+                description: 'The node image. Default: the one bundled with the operator
+                  for spec.version. A plain RabbitMQ image lacks the agent and does
+                  not work.'
                 type: string
+              khepri:
+                default: false
+                description: On 4.2, moves an upgraded cluster's metadata from Mnesia
+                  to Khepri. That cannot be undone. A cluster that is created on 4.2
+                  has Khepri anyway.
+                type: boolean
               paused:
                 default: false
                 description: When true, the operator observes and reports but changes
@@ -1154,12 +1161,14 @@ spec:
                 type: object
               version:
                 default: "3.13"
-                description: The RabbitMQ series. A node refuses to start from an
-                  image of another series.
+                description: The RabbitMQ series, 3.13 or 4.2. Raising it upgrades
+                  the nodes one at a time, once no queue depends on mirroring. It
+                  cannot be lowered again.
                 type: string
                 x-kubernetes-validations:
-                - message: only the RabbitMQ series "3.13" is supported
-                  rule: self == '3.13'
+                - message: version must be "3.13" or "4.2", in quotes; 3.13 upgrades
+                    straight to 4.2
+                  rule: self in ['3.13', '4.2']
             type: object
           status:
             default:
@@ -1311,4 +1320,195 @@ spec:
         labelSelectorPath: .status.selector
         specReplicasPath: .spec.replicas
         statusReplicasPath: .status.replicas
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: queuemigrations.mirroredqueue.io
+spec:
+  group: mirroredqueue.io
+  names:
+    categories:
+    - mq
+    kind: QueueMigration
+    plural: queuemigrations
+    shortNames:
+    - qmig
+    singular: queuemigration
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.clusterRef.name
+      name: Cluster
+      priority: 0
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Phase
+      priority: 0
+      type: string
+    - jsonPath: .status.summary
+      name: Status
+      priority: 0
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Turns classic queues into quorum queues of the same names, or
+          only plans that.
+        properties:
+          spec:
+            description: What is wanted.
+            properties:
+              clusterRef:
+                description: The cluster whose queues are migrated. Immutable.
+                properties:
+                  name:
+                    description: The name of a MirroredQueueCluster in this namespace.
+                    maxLength: 52
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: 'clusterRef cannot change: create another QueueMigration
+                    for the other cluster'
+                  rule: self == oldSelf
+              execute:
+                default: false
+                description: When false, only plans. When true, migrates the queues
+                  that are ready at that moment, once, and disconnects each vhost's
+                  clients while it does. Any edit of the spec ends a run, and begins
+                  another if this is still true.
+                type: boolean
+              pattern:
+                description: A PCRE that selects classic queues by name. "" matches
+                  every queue.
+                maxLength: 8192
+                type: string
+              vhosts:
+                default:
+                - /
+                description: The vhosts to look in. "*" is every vhost.
+                items:
+                  maxLength: 255
+                  type: string
+                maxItems: 200
+                minItems: 1
+                type: array
+                x-kubernetes-validations:
+                - message: 'a vhost name cannot be empty: the default vhost is "/"'
+                  rule: self.all(v, v != '')
+            required:
+            - clusterRef
+            - pattern
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What was measured.
+            properties:
+              conditions:
+                description: Ready (planned or completed), Reconciling and Stalled
+                  (a person must act).
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  type: object
+                type: array
+              longestPauseMillis:
+                description: The longest of all pauses.
+                type: integer
+              observedGeneration:
+                description: The generation of the spec that this status describes.
+                type: integer
+              pauses:
+                description: The latest times that a vhost's clients were shut out.
+                items:
+                  properties:
+                    failure:
+                      description: The first thing that went wrong in it.
+                      type: string
+                    millis:
+                      description: How long it lasted.
+                      type: integer
+                    queues:
+                      description: The queues that were migrated in it.
+                      type: integer
+                    since:
+                      description: When it began.
+                      type: string
+                    vhost:
+                      description: The vhost.
+                      type: string
+                  type: object
+                type: array
+              plan:
+                description: The first of the matching classic queues, blocked ones
+                  first. kubectl mq plan shows all.
+                items:
+                  properties:
+                    name:
+                      description: The queue.
+                      type: string
+                    reasons:
+                      description: What changes, or what blocks it and the fix.
+                      items:
+                        type: string
+                      type: array
+                    verdict:
+                      description: Ready, Changed or Blocked.
+                      type: string
+                    vhost:
+                      description: The queue's vhost.
+                      type: string
+                  type: object
+                type: array
+              queues:
+                description: Queue counts, measured from the broker.
+                properties:
+                  blocked:
+                    description: Classic queues that cannot be migrated.
+                    type: integer
+                  changed:
+                    description: Classic queues that can be migrated with a change
+                      of behaviour.
+                    type: integer
+                  migrated:
+                    description: Queues of this run that are quorum queues now.
+                    type: integer
+                  ready:
+                    description: Classic queues that can be migrated as they are.
+                    type: integer
+                type: object
+              summary:
+                description: What is going on, in one line.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
       status: {}

@@ -22,10 +22,10 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 rules:
   - apiGroups: [mirroredqueue.io]
-    resources: [mirroredqueueclusters, hapolicies]
+    resources: [mirroredqueueclusters, hapolicies, queuemigrations]
     verbs: [get, list, watch]
   - apiGroups: [mirroredqueue.io]
-    resources: [mirroredqueueclusters/status, hapolicies/status]
+    resources: [mirroredqueueclusters/status, hapolicies/status, queuemigrations/status]
     verbs: [patch]
   # Changing an object's owner references takes the right to delete it.
   - apiGroups: [""]

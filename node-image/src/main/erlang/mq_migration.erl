@@ -2,7 +2,7 @@
 %% without the operator. If its node dies, another finishes the queues that were begun and lets the
 %% clients back in.
 -module(mq_migration).
--export([watch/0, start/1, state/0]).
+-export([watch/0, start/1, state/0, is_supported/0]).
 
 -define(HOLD, <<"hold">>).
 -define(SWAPS_AT_ONCE, 8).
@@ -15,10 +15,13 @@ state() ->
               end,
       runs => [Run#{<<"owner">> => Owner} || {Owner, Run} <- mq_notes:read_all(<<"migration/">>)]}.
 
+is_supported() -> mq_store:has_mirrors() andalso not mq_store:khepri().
+
 %% Returns once the pause shows in snapshots.
 start(#{<<"owner">> := Owner, <<"vhost">> := VHost, <<"waves">> := Waves}) ->
     Caller = self(),
     Begin = fun() ->
+                    true = is_supported(),
                     none = mq_notes:read(?HOLD),
                     false = mq_node:stopping(),
                     Hold = #{<<"owner">> => Owner, <<"vhost">> => VHost, <<"waves">> => Waves,
@@ -67,15 +70,16 @@ run(#{<<"vhost">> := VHost, <<"waves">> := Names} = Hold, Mode) ->
     Each = fun(Step, Limit, Among) -> each(fun(Queue) -> Step(Queue, maps:get(Queue, Slots)) end, Limit, Among) end,
     mq_tasks:reserve(Queues),
     mq_redeclaration:allow(VHost),
-    rabbit_vhost:exists(VHost) andalso mq_hold:shut(VHost),
+    Quiet = rabbit_vhost:exists(VHost) andalso mq_hold:shut(VHost),
     %% Queues that send dead letters come first and are refilled last, so that those arrive in order.
-    Unswapped = [Each(fun mq_swap:convert/2, ?SWAPS_AT_ONCE, case Mode of fresh -> Wave; resumed -> Begun(Wave) end) || Wave <- Waves],
+    Unswapped = [Each(fun mq_swap:convert/2, ?SWAPS_AT_ONCE, if Mode =:= fresh, Quiet -> Wave; true -> Begun(Wave) end) || Wave <- Waves],
     Failed = lists:append(Unswapped),
     Unfilled = [Each(fun mq_refill:run/2, ?REFILLS_AT_ONCE, Begun(Wave) -- proplists:get_keys(Failed)) || Wave <- lists:reverse(Waves)],
     Failures = [io_lib:format("~ts: ~0tP", [rabbit_misc:rs(Queue), Why, 15]) || {Queue, Why} <- Failed ++ lists:append(Unfilled)],
     [logger:warning("Migrating ~ts", [Failure]) || Failure <- Failures],
     case Begun(Queues) of
-        [] -> finish(Hold, Queues, Failures ++ ["a node failed during the pause" || Mode =:= resumed]);
+        [] -> finish(Hold, Queues, Failures ++ ["a node failed during the pause" || Mode =:= resumed]
+                                            ++ ["some clients could not be disconnected" || not Quiet]);
         _ -> timer:sleep(500)
     end.
 

@@ -1,7 +1,7 @@
 %% A migrated queue's record and Raft group. The broker's declare makes the same, but only under a
 %% free name, and drops what is routed to the queue before its first election.
 -module(mq_raft).
--export([free_name/1, record/2, arguments/1, start/2, leader/2, enqueue/4]).
+-export([free_name/1, record/2, arguments/1, start/2, leader/2, enqueue/4, start_member/1]).
 
 -define(SYSTEM, quorum_queues).
 -define(TIMEOUT, 15000).
@@ -46,7 +46,7 @@ arguments(Classic) ->
 start(Q, Note) ->
     Name = amqqueue:get_name(Q),
     Servers = servers(Q, Note),
-    Starts = [erpc:send_request(Node, rabbit_quorum_queue, start_server, [configuration(Name, Server, Servers)])
+    Starts = [erpc:send_request(Node, ?MODULE, start_member, [configuration(Name, Server, Servers)])
               || {_, Node} = Server <- Servers, lists:member(Node, mq_node:connected())],
     [catch erpc:receive_response(Start, ?TIMEOUT) || Start <- Starts],
     lists:any(fun(Server) -> (catch ra:trigger_election(Server, ?TIMEOUT)) =:= ok end, Servers),
@@ -56,6 +56,13 @@ start(Q, Note) ->
     {ok, _, Leader} = ra:consistent_query(Leader, fun erlang:is_tuple/1, ?TIMEOUT),
     open(Name, Leader),
     Leader.
+
+%% Starting a member that exists, but does not run yet, would give it an empty log.
+start_member(#{id := {Group, _} = Server} = Configuration) ->
+    case ra_directory:uid_of(?SYSTEM, Group) of
+        undefined -> rabbit_quorum_queue:start_server(Configuration);
+        _ -> ra:restart_server(?SYSTEM, Server)
+    end.
 
 open(Name, Leader) ->
     Q = rabbit_amqqueue:update(Name, fun(Now) -> amqqueue:set_pid(Now, Leader) end),
@@ -92,7 +99,7 @@ enqueue(Name, Leader, Messages, Next) ->
     Monitor = monitor(process, Leader),
     receive
         {'$gen_cast', {queue_event, Name, {_, {applied, [{Last, Outcome}]}}}} -> ok = Outcome;
-        {'$gen_cast', {queue_event, Name, {_, {rejected, _}}}} -> error(leader_changed);
+        {'$gen_cast', {queue_event, Name, {_, {rejected, {_, _, Last}}}}} -> error(leader_changed);
         {'DOWN', Monitor, _, _, _} -> error(leader_ended)
     after 4 * ?TIMEOUT ->
         error(unconfirmed)

@@ -29,8 +29,14 @@ survey(InVHosts, Compiled) ->
     OperatorPolicies = maps:groups_from_list(fun(Policy) -> proplists:get_value(vhost, Policy) end, rabbit_policy:list_op()),
     #{queues => [candidate(Q, Depth(Q), Marks, maps:get(amqqueue:get_vhost(Q), OperatorPolicies, [])) || Q <- Chosen],
       streams => [mq_names:queue_id(amqqueue:get_name(Q)) || Q <- InVHosts, amqqueue:get_type(Q) =:= rabbit_stream_queue],
+      fleeting => [mq_names:queue_id(amqqueue:get_name(Q)) || Q <- InVHosts, is_fleeting(Q)],
+      supported => mq_migration:is_supported(),
       spareDisk => lists:min(All(spareDisk)),
       relaxed => lists:usort(All(relaxed)) =:= [true]}.
+
+is_fleeting(Q) ->
+    amqqueue:is_auto_delete(Q) orelse amqqueue:get_exclusive_owner(Q) =/= none orelse
+        rabbit_queue_type_util:args_policy_lookup(<<"expires">>, fun min/2, Q) =/= undefined.
 
 candidate(Q, {Messages, Bytes}, Marks, OperatorPolicies) ->
     Name = amqqueue:get_name(Q),
@@ -71,13 +77,13 @@ local() ->
                     end],
       relaxed => [application:get_env(rabbit, quorum_relaxed_checks_on_redeclaration, false)]}.
 
-%% MQTT connections consume without a channel.
+%% MQTT connections consume without a channel. A channel can be asked only from its own node.
 has_global_qos(Channel) ->
-    (catch erpc:call(node(Channel), proc_lib, translate_initial_call, [Channel], ?TIMEOUT)) =:= {rabbit_channel, init, 1} andalso
-        try rabbit_channel:info(Channel, [global_prefetch_count]) of
-            [{_, Count}] -> Count > 0
-        catch
-            exit:_Closed -> false
+    Call = fun(Module, Function, Arguments) -> catch erpc:call(node(Channel), Module, Function, Arguments, ?TIMEOUT) end,
+    Call(proc_lib, translate_initial_call, [Channel]) =:= {rabbit_channel, init, 1} andalso
+        case Call(rabbit_channel, info, [Channel, [global_prefetch_count]]) of
+            [{_, Count}] -> Count > 0;
+            {'EXIT', {exception, _Closed}} -> false
         end.
 
 %% A queue that is too busy to answer is left out: this only adds a remark to the plan.
@@ -92,7 +98,7 @@ expiring(Queues) ->
            end,
     [rabbit_amqqueue:run_backing_queue(amqqueue:get_pid(Q), rabbit_variable_queue,
                                        fun(Store, Messages) ->
-                                               {Found, Read} = Store:fold(Look, ?SAMPLE, Messages),
+                                               {Found, Read} = try Store:fold(Look, ?SAMPLE, Messages) catch _:_ -> {0, Messages} end,
                                                Reply ! {Reply, Name, Found =:= found},
                                                Read
                                        end)

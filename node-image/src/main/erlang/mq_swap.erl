@@ -42,7 +42,11 @@ replace_dead(Q, Note) ->
 %% The rest runs inside the queue's own process, so the queue does nothing else meanwhile.
 seize(Leader, Name, Slot) ->
     Reply = monitor(process, Leader, [{alias, reply_demonitor}]),
-    spawn(fun() -> catch sys:replace_state(Leader, fun(Server) -> inside(Server, Name, Slot, Reply) end, infinity) end),
+    spawn(fun() ->
+                  Why = (catch sys:replace_state(Leader, fun(Server) -> inside(Server, Name, Slot, Reply) end, infinity)),
+                  %% Heard only if nothing else was said. The state is not for a log: it holds messages.
+                  Reply ! {Reply, {failed, case Why of {'EXIT', {Cause, _}} -> Cause; _ -> unknown end}}
+          end),
     receive
         {Reply, swapped} -> ok;
         {Reply, {failed, Why}} -> error(Why);
@@ -65,7 +69,14 @@ inside(Server, Name, Slot, Reply) ->
             exit(self(), {shutdown, Outcome})
     end.
 
+%% Only the ready messages are kept in order. The others become ready as their consumers go.
 copy(Store, Messages, Name, Slot) ->
+    case Store:depth(Messages) =:= Store:len(Messages) of
+        true -> copy_ready(Store, Messages, Name, Slot);
+        false -> {{failed, a_consumer_still_holds_messages}, Messages}
+    end.
+
+copy_ready(Store, Messages, Name, Slot) ->
     Before = mq_notes:read(Slot),
     {Skip, Searched} = already_copied(Before, Store, Messages),
     Empty = mq_spool:open(),
@@ -92,7 +103,6 @@ already_copied(#{<<"last">> := Last}, Store, Messages) ->
 already_copied(_Note, _Store, Messages) ->
     {0, Messages}.
 
-%% Unacknowledged messages come too, each in its original place.
 copy_one(_Message, _Properties, _Unacknowledged, {Skip, Spool, Last}) when Skip > 0 ->
     {cont, {Skip - 1, Spool, Last}};
 copy_one(Message, {message_properties, Expiry, _, _}, _Unacknowledged, {0, Spool, _}) ->
@@ -128,10 +138,10 @@ swap(Store, Messages, Waiting, Name, Note, Reply) ->
     Catcher = list_to_atom("mq_catcher_" ++ integer_to_list(erlang:unique_integer([positive]))),
     register(Catcher, self()),
     replace_record(New, {Catcher, node()}),
-    Leader = mq_raft:start(New, Note),
-    Next = pass_on(Waiting ++ mailbox(), Name, Leader, 1),
+    persist(fun() -> mq_raft:start(New, Note) end),
+    Next = pass_on(Waiting ++ mailbox(), New, Note, 1),
     Reply ! {Reply, swapped},
-    linger(Name, Leader, Next, ?LINGER div 20).
+    linger(New, Note, Next, ?LINGER div 20).
 
 erase_source(Store, Messages) -> Store:delete_and_terminate(normal, Messages).
 
@@ -145,17 +155,29 @@ replace_record(New, Address) ->
               ok = mnesia:delete({gm_group, amqqueue:get_name(New)})
       end).
 
-linger(_Name, _Leader, _Next, 0) ->
+linger(_Q, _Note, _Next, 0) ->
     migrated;
-linger(Name, Leader, Next, Rounds) ->
+linger(Q, Note, Next, Rounds) ->
     timer:sleep(20),
-    linger(Name, Leader, pass_on(mailbox(), Name, Leader, Next), Rounds - 1).
+    linger(Q, Note, pass_on(mailbox(), Q, Note, Next), Rounds - 1).
 
 mailbox() ->
     receive Signal -> [Signal | mailbox()] after 0 -> [] end.
 
-pass_on(Signals, Name, Leader, Next) ->
-    mq_raft:enqueue(Name, Leader, lists:flatmap(fun routed/1, Signals), Next).
+%% The queue ignores a number that it has had, so a repeat adds no duplicate.
+pass_on(Signals, Q, Note, Next) ->
+    case lists:flatmap(fun routed/1, Signals) of
+        [] -> Next;
+        Caught -> persist(fun() -> mq_raft:enqueue(amqqueue:get_name(Q), mq_raft:leader(Q, Note), Caught, Next) end)
+    end.
+
+%% What was caught is only in this process, so an election is waited out.
+persist(Work) -> persist(Work, 30).
+
+persist(Work, 0) ->
+    Work();
+persist(Work, Tries) ->
+    try Work() catch _:_ -> timer:sleep(500), persist(Work, Tries - 1) end.
 
 routed({'$gen_cast', {deliver, {delivery, _Mandatory, _Confirm, _Sender, Message, _Number, _Flow}, _}}) -> [Message];
 routed({'$gen_cast', {command, _Priority, {'$usr', {enqueue, _Sender, _Number, Message}, _}}}) -> [Message];

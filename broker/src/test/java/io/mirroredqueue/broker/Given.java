@@ -179,6 +179,11 @@ public final class Given {
     return absent(node);
   }
 
+  public Given withoutImage(int node) {
+    faults.put(name(node), new PodFacts.Fault("ImagePullBackOff: not found", true));
+    return absent(node);
+  }
+
   public Given lastInCluster(int node, long millis) {
     lastInCluster.put(name(node), millis);
     return this;

@@ -20,6 +20,7 @@ public final class GivenQueue {
   private boolean unsafe;
   private boolean durable = true;
   private boolean down;
+  private boolean governed = true;
   private int groupSize;
 
   private GivenQueue(String name, Queue.Type type, int leader) {
@@ -75,6 +76,12 @@ public final class GivenQueue {
     return this;
   }
 
+  /** No matching policy applies to it. */
+  public GivenQueue ungoverned() {
+    governed = false;
+    return this;
+  }
+
   public GivenQueue manual() {
     automatic = false;
     return this;
@@ -115,7 +122,7 @@ public final class GivenQueue {
         Given.name(leader),
         mirrors,
         synced,
-        matches.isEmpty() ? null : matches.get(0),
+        matches.isEmpty() || !governed ? null : matches.get(0),
         matches,
         mirroring,
         groupSize);

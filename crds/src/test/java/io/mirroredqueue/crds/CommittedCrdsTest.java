@@ -17,19 +17,24 @@ class CommittedCrdsTest {
   @ValueSource(classes = {MirroredQueueCluster.class, HaPolicy.class, QueueMigration.class})
   void committedYamlMatchesTheClasses(Class<? extends HasMetadata> kind, @TempDir Path scratch)
       throws IOException {
-    new CRDGenerator()
-        .inOutputDir(scratch.toFile())
-        .withMinQuotes(true)
-        .withPostProcessor(new SchemaFinish(kind))
-        .customResourceClasses(List.<Class<? extends HasMetadata>>of(kind))
-        .generate();
+
     var committed = Path.of(HasMetadata.getFullResourceName(kind) + "-v1.yml");
-    var generated = Files.readString(scratch.resolve(committed));
+    var generated = generate(kind, scratch);
     if (Boolean.getBoolean("crds.write")) {
       Files.writeString(committed, generated);
     }
     assertThat(committed)
         .as("regenerate with: mvn -pl crds test -Dcrds.write")
         .hasContent(generated);
+  }
+
+  static String generate(Class<? extends HasMetadata> kind, Path scratch) throws IOException {
+    new CRDGenerator()
+        .inOutputDir(scratch.toFile())
+        .withMinQuotes(true)
+        .withPostProcessor(new SchemaFinish(kind))
+        .customResourceClasses(List.<Class<? extends HasMetadata>>of(kind))
+        .generate();
+    return Files.readString(scratch.resolve(HasMetadata.getFullResourceName(kind) + "-v1.yml"));
   }
 }

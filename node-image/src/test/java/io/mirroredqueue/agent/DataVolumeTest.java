@@ -44,6 +44,28 @@ class DataVolumeTest {
   }
 
   @Test
+  void aVolumeOfTheFirstReleaseOpensOnBothSeriesButNeverGoesBack() throws IOException {
+    member();
+    Files.writeString(
+        root.resolve("mirroredqueue.json"),
+        "{\"format\":1,\"clusterId\":\"the-id\",\"node\":\"orders-0\",\"state\":\"MEMBER\",\"database\":\"7\"}");
+    var upgraded = new DataVolume(root, "orders-0", "the-id", "4.2.5");
+
+    assertThat(volume().objection()).isEmpty();
+    assertThat(upgraded.objection()).isEmpty();
+    assertThat(upgraded.identity().database()).isEqualTo("7");
+
+    upgraded.mark(DataVolume.State.MEMBER, "7");
+    Files.move(
+        upgraded.nodeDir().resolve("schema.DAT"), upgraded.nodeDir().resolve("coordination"));
+
+    assertThat(upgraded.identity().state())
+        .as("once Khepri has replaced Mnesia")
+        .isEqualTo(DataVolume.State.MEMBER);
+    assertThat(volume().objection()).get().asString().contains("newer RabbitMQ");
+  }
+
+  @Test
   void aMemberWhoseDatabaseIsGoneIsBlank() throws IOException {
     member();
 

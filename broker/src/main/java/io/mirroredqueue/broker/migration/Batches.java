@@ -7,6 +7,7 @@ import io.mirroredqueue.broker.snapshot.Migrations;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +17,10 @@ import java.util.stream.Collectors;
 
 /** Cuts a migration into pauses, and says when the next may begin. */
 public final class Batches {
-  /** Keeps a pause to seconds, backlog aside. */
+  /** These keep a pause to seconds, unless one queue alone is deeper. */
   private static final int QUEUES_PER_PAUSE = 200;
+
+  private static final int MESSAGES_PER_PAUSE = 100_000;
 
   /** Lets a vhost's clients reconnect and catch up between two pauses. */
   private static final Duration BREATHER = Duration.ofSeconds(15);
@@ -74,17 +77,25 @@ public final class Batches {
         : Optional.of("every queue to have its copies");
   }
 
+  /** Queues that take part in dead-lettering go together, whatever their backlog. */
   private static List<List<String>> waves(List<Verdict> left, String vhost) {
-    return List.copyOf(
+    var waves = new TreeMap<Verdict.Role, List<String>>();
+    long messages = 0;
+    for (var verdict :
         left.stream()
             .filter(verdict -> verdict.queue().vhost().equals(vhost))
-            .sorted(Comparator.comparing(Verdict::role))
+            .sorted(Comparator.comparing(Verdict::role).thenComparingLong(Verdict::messages))
             .limit(QUEUES_PER_PAUSE)
-            .collect(
-                Collectors.groupingBy(
-                    Verdict::role,
-                    TreeMap::new,
-                    Collectors.mapping(verdict -> verdict.queue().name(), Collectors.toList())))
-            .values());
+            .toList()) {
+      messages += verdict.messages();
+      if (waves.isEmpty()
+          || verdict.role() != Verdict.Role.NONE
+          || messages <= MESSAGES_PER_PAUSE) {
+        waves
+            .computeIfAbsent(verdict.role(), role -> new ArrayList<>())
+            .add(verdict.queue().name());
+      }
+    }
+    return List.copyOf(waves.values());
   }
 }

@@ -2,6 +2,7 @@ package io.mirroredqueue.broker.migration;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.broker.snapshot.Policy;
 import io.mirroredqueue.broker.snapshot.Queue;
@@ -18,8 +19,10 @@ import java.util.stream.Collectors;
  * What a migration would do now.
  *
  * @param twins the policies to add before any queue is swapped
+ * @param endangered queues that stay classic, and that the broker may delete when their clients are
+ *     shut out
  */
-public record MigrationPlan(List<Verdict> verdicts, List<Policy> twins) {
+public record MigrationPlan(List<Verdict> verdicts, List<Policy> twins, List<QueueId> endangered) {
   /** Each node holds a queue's messages in the spool and in Raft's two logs at once. */
   private static final int COPIES_ON_DISK = 3;
 
@@ -63,7 +66,19 @@ public record MigrationPlan(List<Verdict> verdicts, List<Policy> twins) {
         queue ->
             verdicts.computeIfPresent(
                 queue.id(), (id, verdict) -> verdict.with(carry.findings(queue))));
-    return new MigrationPlan(List.copyOf(verdicts.values()), carry.twins());
+    var moving =
+        verdicts.values().stream()
+            .filter(Verdict::movable)
+            .map(Verdict::queue)
+            .collect(Collectors.toSet());
+    var paused = moving.stream().map(QueueId::vhost).collect(Collectors.toSet());
+    return new MigrationPlan(
+        List.copyOf(verdicts.values()),
+        carry.twins(),
+        survey.fleeting().stream()
+            .filter(queue -> paused.contains(queue.vhost()) && !moving.contains(queue))
+            .sorted()
+            .toList());
   }
 
   public List<Verdict> movable() {
@@ -80,10 +95,21 @@ public record MigrationPlan(List<Verdict> verdicts, List<Policy> twins) {
         + count(Verdict.State.Changed)
         + " ready with a change, "
         + count(Verdict.State.Blocked)
-        + " blocked";
+        + " blocked"
+        + (endangered.isEmpty()
+            ? ""
+            : ". Like any disconnection, the pause can end auto-delete, exclusive or expiring queues: "
+                + Wording.some(endangered));
   }
 
   private static List<Finding> ofCluster(Survey survey, long needed, long spare) {
+    if (!survey.supported()) {
+      return List.of(
+          Finding.blocker(
+              Finding.Kind.Series,
+              "Queues can be migrated only on RabbitMQ 3.13 without Khepri",
+              "Move it with a shovel"));
+    }
     if (!survey.relaxed()) {
       return List.of(
           Finding.blocker(

@@ -102,17 +102,20 @@ final class PolicyCarry {
     if (original == null || captured.containsKey(original.id())) {
       return;
     }
-    var twin = Twins.of(original);
+    var twin = Twins.of(original, policies.get(Twins.idOf(original)));
     var changed =
         bystanders.stream().filter(other -> changes(twin, original, other)).map(Queue::id).toList();
     captured.put(original.id(), changed);
-    if (changed.isEmpty() && !policies.containsKey(twin.id())) {
+    if (changed.isEmpty() && !twin.equals(policies.get(twin.id()))) {
       twins.put(original.id(), twin);
     }
   }
 
   private boolean changes(Policy twin, Policy original, Queue other) {
     var present = winner(other);
+    if (present.filter(policy -> policy.id().equals(twin.id())).isPresent()) {
+      return !other.matches().contains(original.name());
+    }
     return other.id().vhost().equals(original.vhost())
         && other.matches().contains(original.name())
         && present.filter(policy -> policy.priority() > twin.priority()).isEmpty()

@@ -37,6 +37,7 @@ final class QueueCheck {
     check.lifetime(queue, vhostMessages);
     check.features();
     check.overflow();
+    check.fullness();
     check.changes();
     return new Verdict(candidate.id(), candidate.messages(), check.role(), check.findings);
   }
@@ -125,7 +126,30 @@ final class QueueCheck {
     }
   }
 
+  /** A full queue drops its oldest messages when those that consumers hold come back to it. */
+  private void fullness() {
+    boolean rejects =
+        values("overflow")
+            .findFirst()
+            .filter(overflow -> overflow.asText().startsWith("reject"))
+            .isPresent();
+    boolean over =
+        values("max-length").anyMatch(limit -> candidate.messages() > limit.asLong())
+            || values("max-length-bytes").anyMatch(limit -> candidate.bytes() > limit.asLong());
+    if (over && !rejects) {
+      block(
+          Finding.Kind.Full,
+          "With its unacknowledged messages it is over its length limit, and would drop the oldest",
+          "Let its consumers catch up, or raise the limit");
+    }
+  }
+
   private void changes() {
+    if (values("expires").distinct().count() > 1) {
+      change(
+          Finding.Kind.Expires,
+          "Its policy's expires wins over x-expires until RabbitMQ 4, where now the lower one does");
+    }
     if (!candidate.droppedArguments().isEmpty()) {
       change(
           Finding.Kind.Arguments,

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What a plan needs to know beyond the snapshot. Taking one asks live channels and queues.
  *
  * @param invalid why the pattern is no regular expression; nothing else is set then
+ * @param fleeting the queues in these vhosts, matching or not, that end when their clients are gone
+ * @param supported the cluster runs 3.13 on Mnesia
  * @param spareDisk the bytes that the fullest node has left before its disk alarm
  * @param relaxed every node lets clients redeclare a quorum queue as a classic one
  */
@@ -17,6 +19,8 @@ public record Survey(
     @Nullable String invalid,
     List<Candidate> queues,
     List<QueueId> streams,
+    List<QueueId> fleeting,
+    boolean supported,
     long spareDisk,
     boolean relaxed) {
 

@@ -1,5 +1,6 @@
 package io.mirroredqueue.broker.plan;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,5 +21,9 @@ public record PodFacts(
   /**
    * A fault is {@code lasting} if only a person can mend it, unlike a wait for room or a volume.
    */
-  public record Fault(String message, boolean lasting) {}
+  public record Fault(String message, boolean lasting) {
+    public boolean imageMissing() {
+      return Stream.of("ErrImage", "ImagePull", "InvalidImage").anyMatch(message::startsWith);
+    }
+  }
 }

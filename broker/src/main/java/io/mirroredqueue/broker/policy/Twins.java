@@ -7,14 +7,14 @@ import io.mirroredqueue.broker.snapshot.PolicyId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A policy with an ha-* key does not apply to quorum queues at all. Its twin gives migrated queues
- * the other keys, and follows it for as long as both exist.
+ * the other keys, and follows their values for as long as both exist.
  */
 public final class Twins {
   private static final String PREFIX = "mirroredqueue.io/quorum/";
@@ -42,21 +42,53 @@ public final class Twins {
 
   private Twins() {}
 
-  public static Policy of(Policy original) {
-    return of(original, Map.of());
+  public static PolicyId idOf(Policy original) {
+    return new PolicyId(original.vhost(), PREFIX + original.name());
   }
 
-  /** The twins that no longer agree with their originals, as they should be. */
+  /**
+   * The twins whose settings no longer agree with their originals', as they should be. A twin keeps
+   * its pattern and priority, or an edit could put limits on quorum queues that were never
+   * migrated.
+   */
   public static List<Policy> outdated(List<Policy> policies) {
-    var byId = policies.stream().collect(Collectors.toMap(Policy::id, Function.identity()));
     var outdated = new ArrayList<Policy>();
-    for (var original : policies) {
-      var twin = byId.get(new PolicyId(original.vhost(), PREFIX + original.name()));
-      if (twin != null && !of(original, twin.definition()).equals(twin)) {
-        outdated.add(of(original, twin.definition()));
-      }
+    for (var twin : policies.stream().filter(Twins::isTwin).toList()) {
+      original(twin, policies)
+          .map(original -> of(original, twin).definition())
+          .filter(definition -> !definition.equals(twin.definition()))
+          .ifPresent(
+              definition ->
+                  outdated.add(
+                      new Policy(
+                          twin.vhost(),
+                          twin.name(),
+                          twin.pattern(),
+                          twin.applyTo(),
+                          twin.priority(),
+                          definition)));
     }
     return outdated;
+  }
+
+  /** By its name or, after a rename, by its pattern and priority. */
+  private static Optional<Policy> original(Policy twin, List<Policy> policies) {
+    var candidates =
+        policies.stream()
+            .filter(policy -> policy.vhost().equals(twin.vhost()) && !isTwin(policy))
+            .toList();
+    var alike =
+        candidates.stream()
+            .filter(
+                policy ->
+                    !appliesToQuorum(policy)
+                        && policy.pattern().equals(twin.pattern())
+                        && policy.priority() == twin.priority())
+            .toList();
+    return candidates.stream()
+        .filter(policy -> idOf(policy).equals(twin.id()))
+        .findFirst()
+        .or(() -> alike.stream().findFirst().filter(only -> alike.size() == 1));
   }
 
   public static boolean appliesToQuorum(Policy policy) {
@@ -75,8 +107,10 @@ public final class Twins {
     return shared;
   }
 
-  private static Policy of(Policy original, Map<String, JsonNode> present) {
-    var definition = new TreeMap<>(present);
+  /** The keys for quorum queues alone come from the {@code present} twin. */
+  public static Policy of(Policy original, @Nullable Policy present) {
+    var definition =
+        new TreeMap<>(present == null ? Map.<String, JsonNode>of() : present.definition());
     definition.keySet().retainAll(ONLY_FOR_QUORUM);
     definition.putAll(behaviour(original.definition()));
     // The broker refuses an empty policy, and this one may be needed to outrank others.

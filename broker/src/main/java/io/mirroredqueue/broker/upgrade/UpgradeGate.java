@@ -3,6 +3,8 @@ package io.mirroredqueue.broker.upgrade;
 import io.mirroredqueue.broker.Wording;
 import io.mirroredqueue.broker.mirrors.Copies;
 import io.mirroredqueue.broker.plan.ClusterFacts;
+import io.mirroredqueue.broker.plan.PodFacts;
+import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.snapshot.Features;
 import io.mirroredqueue.broker.snapshot.Ownership;
 import io.mirroredqueue.broker.snapshot.Policy;
@@ -42,7 +44,12 @@ final class UpgradeGate {
     if (snapshot.migrations().underWay()) {
       return new Upgrade.Waiting("a QueueMigration to end");
     }
-    if (!snapshot.agreed() || !snapshot.staying().containsAll(snapshot.members())) {
+    if (!snapshot.agreed()
+        || !snapshot.members().stream()
+            .allMatch(
+                node ->
+                    snapshot.staying().contains(node)
+                        || facts.isIn(node, NodeStatus.Phase.FOREIGN))) {
       return new Upgrade.Waiting("every node to run");
     }
     var mirroring = snapshot.policies().stream().filter(Policy::mirrors).map(Policy::id).toList();
@@ -60,10 +67,25 @@ final class UpgradeGate {
 
   /** A roll whose first pod never got its image can be called off. */
   private static Upgrade back(String from, ClusterFacts facts) {
-    return facts.snapshot() != null && facts.canMirror()
+    // A pod that does not answer may have started from the new image, and marked its volume.
+    boolean accountedFor =
+        facts.expected().stream()
+            .allMatch(
+                node ->
+                    facts.agents().containsKey(node)
+                        || facts
+                            .pod(node)
+                            .map(PodFacts::fault)
+                            .filter(PodFacts.Fault::imageMissing)
+                            .isPresent());
+    return facts.snapshot() != null && facts.canMirror() && accountedFor
         ? new Upgrade.Allowed()
         : new Upgrade.Refused(
-            "RabbitMQ cannot be downgraded. Set spec.version back to \"" + from + "\"");
+            "RabbitMQ cannot be downgraded once a node may have started on "
+                + from
+                + ". Set spec.version back to \""
+                + from
+                + "\"");
   }
 
   private static List<String> objections(Snapshot snapshot, Features features, Set<String> owners) {

@@ -50,4 +50,14 @@ class BootGateTest {
   private static List<String> waitingFor(Given given, Duration waited) {
     return BootGate.waitingFor(Given.names(1, 2), given.absent(0).agents(), waited);
   }
+
+  @Test
+  void onKhepriAMajorityWithDataIsEnough() {
+    var peers = Given.names(1, 2);
+    var oneBlank = Given.cluster(3).absent(0).in(Phase.BLANK, 1).in(Phase.WAITING, 2).agents();
+    var alone = Given.cluster(3).absent(0, 2).in(Phase.BLANK, 1).agents();
+
+    assertThat(BootGate.waitingForMajority(peers, oneBlank)).isEmpty();
+    assertThat(BootGate.waitingForMajority(peers, alone)).isEqualTo(peers);
+  }
 }

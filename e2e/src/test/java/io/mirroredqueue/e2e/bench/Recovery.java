@@ -30,7 +30,7 @@ public final class Recovery {
   private static final int QUEUES = 100;
   private static final int DEPTH = 500;
   private static final Duration POLL = Duration.ofMillis(300);
-  private static final Duration LIMIT = Duration.ofSeconds(180);
+  private static final Duration LIMIT = Duration.ofMinutes(3);
   private static final List<String> LIVE = List.of("live.0", "live.1", "live.2");
 
   private final Subject subject;

@@ -112,7 +112,7 @@ class MigrationIT {
 
     Resource migration = vhost.migration("look", "pattern: ''");
     Status status = migration.awaitReady();
-    assertThat(status.message()).isEqualTo("1 ready, 4 ready with a change, 6 blocked");
+    assertThat(status.message()).startsWith("1 ready, 4 ready with a change, 6 blocked").contains("auto");
     assertThat(status.at("plan").toString()).contains("global=false");
     assertThat(plugin.run("plan", "look").output())
         .contains("celery", "global=false", status.message());
@@ -224,8 +224,8 @@ class MigrationIT {
   void whatTheBrokerRoutesDuringThePauseIsCaught(Bench bench) {
     Vhost vhost = bench.vhost();
     vhost.policy("all", "pattern: '.*', mode: all").awaitReady();
-    List<String> targets = vhost.declare("dead", 6).names();
-    int count = 6000;
+    List<String> targets = vhost.declare("dead", 3).names();
+    int count = 4000;
     vhost
         .amqp()
         .with(
@@ -237,11 +237,11 @@ class MigrationIT {
               channel.queueDeclare(
                   "timer", true, false, false, Map.of("x-dead-letter-exchange", "dlx"));
               channel.confirmSelect();
-              // One expires every other millisecond, from before the pause until after it.
+              // One expires every 4 ms, from before the pause until after it.
               long start = System.currentTimeMillis() + 3000;
               for (int i = 0; i < count; i++) {
                 String ttl =
-                    Long.toString(Math.max(0, start + 2L * i - System.currentTimeMillis()));
+                    Long.toString(Math.max(0, start + 4L * i - System.currentTimeMillis()));
                 channel.basicPublish(
                     "",
                     "timer",

@@ -225,7 +225,7 @@ final class Execution {
     var plan =
         survey.invalid() == null
             ? MigrationPlan.of(agent.snapshot(null).snapshot(), survey)
-            : new MigrationPlan(List.of(), List.of());
+            : new MigrationPlan(List.of(), List.of(), List.of());
     surveyed = new Surveyed(Instant.now(), survey.invalid(), plan);
   }
 
