@@ -34,7 +34,7 @@ public final class StandIns implements AutoCloseable {
   private static final String ADDRESS = "10.77.255.1";
   private static final int QUEUES = 100;
 
-  private final class Node {
+  private static final class Node {
     private final String pod;
     private final Map<String, JsonNode> policies = new ConcurrentHashMap<>();
     private final Map<String, String> notes = new ConcurrentHashMap<>();

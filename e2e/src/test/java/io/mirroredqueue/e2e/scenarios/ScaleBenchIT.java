@@ -126,7 +126,7 @@ class ScaleBenchIT {
             .eval(
                 "[Tag | _] = mq_snapshot:tagged(<<>>), element(1, timer:tc(fun() -> [mq_snapshot:tagged(Tag) || _ <- lists:seq(1, 10)] end)).");
     results.add(
-        "Observing every 5 s, % of a core", subject, Long.parseLong(micros) / 10 / 50_000.0);
+        "Observing every 5 s, % of a core", subject, Long.parseLong(micros) / 10.0 / 50_000);
   }
 
   private void policyLatency(Vhost vhost, Resource policy, int run, String subject) {
