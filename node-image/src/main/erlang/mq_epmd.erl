@@ -2,13 +2,18 @@
 %% each of that peer's queues before it acts on the death, so slow failures keep a minority from
 %% pausing. And while a call to a pod's previous address hangs, the new pod is turned away.
 -module(mq_epmd).
--export([init/0, start_link/0, register_node/2, register_node/3, address_please/3, port_please/2, names/1]).
+-export([init/0, learn/1, start_link/0, register_node/2, register_node/3, address_please/3, port_please/2, names/1]).
 
 -define(TIMEOUT, 700).
 -define(REMEMBER, 2000).
 
 init() ->
     ?MODULE = ets:new(?MODULE, [named_table, public]).
+
+%% Of a peer that dialled us, we would otherwise first ask for the address when DNS is cut off too.
+learn(Node) ->
+    [_Name, Host] = string:split(atom_to_list(Node), "@"),
+    spawn(fun() -> address_please("rabbit", Host, inet) end).
 
 %% A node's Service keeps its address, so the last one known serves while DNS does not answer.
 address_please(_Name, Host, Family) ->

@@ -14,7 +14,8 @@ open() ->
                 true -> catch mq_node:shut_clients_out(), fenced();
                 false -> open()
             end;
-        _ ->
+        {nodeup, Node} ->
+            lists:prefix("rabbit@", atom_to_list(Node)) andalso mq_epmd:learn(Node),
             open()
     end.
 

@@ -33,6 +33,7 @@ class GitOpsIT {
 
   @Test
   @Tag("gitops")
+  @Tag(Selection.LONG)
   @Order(1)
   void aFolderAppliedBackwardsConvergesAndLeavesNoDiff(Bench bench) {
     Cluster cluster = bench.ownCluster();
@@ -68,6 +69,7 @@ class GitOpsIT {
 
   @Test
   @Tag("storage")
+  @Tag(Selection.LONG)
   @Order(2)
   void claimsGrowWithoutARestartAndNeverShrink(Bench bench) {
     Lab.required("for a storage class that allows expansion");

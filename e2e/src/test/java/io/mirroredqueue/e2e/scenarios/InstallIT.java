@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class InstallIT {
   @Test
   @Tag("install-helm")
+  @Tag(Selection.LONG)
   void brokersServeOnThroughAnUninstallAReinstallAndAnUpgrade(Bench bench, @TempDir Path folder)
       throws IOException {
     Vhost vhost = bench.vhost();

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 class LifecycleIT {
   @Test
   @Tag("recreate")
+  @Tag(Selection.LONG)
   @Order(1)
   void aRecreatedClusterOpensItsKeptVolumes(Bench bench) {
     Vhost vhost = bench.vhost();
@@ -46,6 +47,7 @@ class LifecycleIT {
 
   @Test
   @Tag("teardown")
+  @Tag(Selection.LONG)
   @Order(2)
   void deletingTheNamespaceEndsWithinAMinute(Bench bench) {
     Namespace namespace = bench.useUpCluster().namespace();
@@ -81,6 +83,7 @@ class LifecycleIT {
 
   @Test
   @Tag("one-replica")
+  @Tag(Selection.LONG)
   @Order(4)
   void oneReplicaUnderAnArbitraryUidRestartsWithItsData(Bench bench) {
     Cluster cluster =

@@ -47,6 +47,7 @@ class MembershipIT {
 
   @Test
   @Tag("only-copy")
+  @Tag(Selection.LONG)
   void aQueueLostWithItsVolumeNeedsConsent(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();

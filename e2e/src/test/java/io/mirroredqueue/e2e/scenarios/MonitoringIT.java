@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MonitoringIT {
   @Test
   @Tag("monitoring")
+  @Tag(Selection.LONG)
   void aFaultShowsInTheSeriesTheAlertsAndTheDashboard(Bench bench, @TempDir Path folder)
       throws IOException {
     Lab.required("for pod addresses that Prometheus can reach");

@@ -70,6 +70,7 @@ class RestartIT {
 
   @Test
   @Tag("boot-failure")
+  @Tag(Selection.LONG)
   void aSettingThatCannotBootStopsTheRollAfterOnePod(Bench bench) {
     breakAndRevert(
         bench,

@@ -58,6 +58,7 @@ class ScalingIT {
 
   @Test
   @Tag("rebalance")
+  @Tag(Selection.LONG)
   void leadersSpreadOutAfterARestartUnlessThatIsTurnedOff(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 class StrainIT {
   @Test
   @Tag("alarm")
+  @Tag(Selection.LONG)
   void syncsAndTheStopThatNeedsThemWaitForAnAlarmToClear(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();
@@ -73,6 +74,7 @@ class StrainIT {
 
   @Test
   @Tag("paced-limit")
+  @Tag(Selection.LONG)
   void pacedSyncsRunAFewAtATime(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();
@@ -103,6 +105,7 @@ class StrainIT {
 
   @Test
   @Tag("churn")
+  @Tag(Selection.LONG)
   void shortLivedQueuesNeitherFlapReadyNorBlockARoll(Bench bench) {
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();
