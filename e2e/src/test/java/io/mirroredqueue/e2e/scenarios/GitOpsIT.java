@@ -15,6 +15,7 @@ import io.mirroredqueue.e2e.run.Json;
 import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
+import io.mirroredqueue.e2e.suite.Selection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -14,6 +14,7 @@ import io.mirroredqueue.e2e.monitoring.ScrapeJobs;
 import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
+import io.mirroredqueue.e2e.suite.Selection;
 import io.mirroredqueue.e2e.traffic.Traffic;
 import java.io.IOException;
 import java.nio.file.Path;
