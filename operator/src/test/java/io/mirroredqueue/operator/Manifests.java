@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.mirroredqueue.crds.HaPolicy;
 import io.mirroredqueue.crds.MirroredQueueCluster;
+import io.mirroredqueue.crds.QueueMigration;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,6 +25,10 @@ public final class Manifests {
 
   public static HaPolicy policy(String name, String spec) {
     return stored(HaPolicy.class, name, "clusterRef: {name: orders}, " + spec);
+  }
+
+  public static QueueMigration migration(String spec) {
+    return stored(QueueMigration.class, "way-out", "clusterRef: {name: orders}, " + spec);
   }
 
   private static <R extends HasMetadata> R stored(Class<R> kind, String name, String spec) {

@@ -15,7 +15,9 @@ import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.ClusterStatus;
 import io.mirroredqueue.crds.HaPolicy;
 import io.mirroredqueue.crds.HaPolicyStatus;
+import io.mirroredqueue.crds.MigrationStatus;
 import io.mirroredqueue.crds.MirroredQueueCluster;
+import io.mirroredqueue.crds.QueueMigration;
 import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.status.Conditions;
 import java.io.File;
@@ -149,6 +151,13 @@ abstract class OperatorUnderTest {
     return patiently()
         .until(
             () -> get(HaPolicy.class, name).getStatus(),
+            status -> status != null && hasReason(status.conditions(), reason));
+  }
+
+  MigrationStatus awaitMigration(String reason) {
+    return patiently()
+        .until(
+            () -> get(QueueMigration.class, "way-out").getStatus(),
             status -> status != null && hasReason(status.conditions(), reason));
   }
 

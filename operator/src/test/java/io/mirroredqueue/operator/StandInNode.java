@@ -5,15 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.protocol.AgentClient;
 import io.mirroredqueue.broker.protocol.Command;
 import io.mirroredqueue.broker.protocol.Http;
 import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
+import io.mirroredqueue.broker.snapshot.Features;
+import io.mirroredqueue.broker.snapshot.Migrations;
 import io.mirroredqueue.broker.snapshot.NodeView;
 import io.mirroredqueue.broker.snapshot.Ownership;
 import io.mirroredqueue.broker.snapshot.Policy;
 import io.mirroredqueue.broker.snapshot.Queue;
+import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import io.mirroredqueue.broker.snapshot.Stopping;
 import java.io.IOException;
@@ -34,6 +38,7 @@ final class StandInNode implements AutoCloseable {
   final List<Command> commands = new CopyOnWriteArrayList<>();
   final List<String> writes = new CopyOnWriteArrayList<>();
   final Map<String, Policy> policies = new ConcurrentHashMap<>();
+  volatile List<String> disabledFlags = List.of();
   volatile Phase phase = Phase.BLANK;
   volatile List<Queue> queues = List.of();
 
@@ -77,8 +82,21 @@ final class StandInNode implements AutoCloseable {
               NAME, phase, 1, "", "3.13.7", List.of(NAME), List.of(NAME), List.of(), 0, false));
     } else if (path.equals(AgentClient.SNAPSHOT)) {
       reply(exchange, 200, snapshot());
+    } else if (path.equals(AgentClient.SURVEY)) {
+      reply(exchange, 200, survey());
     } else if (path.equals(AgentClient.COMMANDS)) {
-      commands.add(Json.read(body, Command.class));
+      var command = Json.read(body, Command.class);
+      commands.add(command);
+      if (command instanceof Command.Migrate batch) {
+        queues =
+            queues.stream()
+                .map(
+                    queue ->
+                        batch.waves().get(0).contains(queue.id().name())
+                            ? queue(queue.id().name(), Queue.Type.REPLICATED, true)
+                            : queue)
+                .toList();
+      }
       phase = Phase.RUNNING;
       reply(exchange, 200, Map.of());
     } else if (path.startsWith("/api/policies/")) {
@@ -118,6 +136,52 @@ final class StandInNode implements AutoCloseable {
     reply(exchange, value == null ? 404 : 200, value == null ? Map.of() : Map.of("value", value));
   }
 
+  static Queue queue(String name, Queue.Type type, boolean durable) {
+    return new Queue(
+        new QueueId("/", name),
+        type,
+        durable,
+        false,
+        false,
+        NAME,
+        List.of(),
+        List.of(),
+        null,
+        List.of(),
+        null,
+        0);
+  }
+
+  private Survey survey() {
+    var candidates =
+        queues.stream()
+            .filter(Queue::classic)
+            .map(
+                queue ->
+                    new Survey.Candidate(
+                        queue.id(),
+                        false,
+                        Map.of(),
+                        List.of(),
+                        0,
+                        0,
+                        false,
+                        false,
+                        false,
+                        false,
+                        Map.of(),
+                        Map.of()))
+            .toList();
+    return new Survey(null, candidates, List.of(), List.of(), true, 0, true);
+  }
+
+  List<Migrations.Run> runs() {
+    return notes.entrySet().stream()
+        .filter(note -> note.getKey().contains("/migration/"))
+        .map(note -> Json.read(note.getValue(), Migrations.Run.class))
+        .toList();
+  }
+
   private Snapshot snapshot() {
     var self = List.of(NAME);
     var owned =
@@ -135,8 +199,8 @@ final class StandInNode implements AutoCloseable {
         List.copyOf(policies.values()),
         owned,
         queues,
-        null,
-        null);
+        new Features(disabledFlags, false, List.of()),
+        new Migrations(null, runs()));
   }
 
   private static void reply(HttpExchange exchange, int status, Object body) throws IOException {

@@ -1,18 +1,18 @@
 package io.mirroredqueue.kubectl.report;
 
-import io.mirroredqueue.broker.snapshot.QueueId;
-
 import io.mirroredqueue.broker.migration.Finding;
 import io.mirroredqueue.broker.migration.MigrationPlan;
 import io.mirroredqueue.broker.migration.Verdict;
 import io.mirroredqueue.broker.snapshot.Policy;
+import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.kubectl.terminal.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 
 /** A migration plan in full. */
-public record PlanReport(String summary, List<Row> queues, List<Policy> addedPolicies, List<QueueId> endangered) {
+public record PlanReport(
+    String summary, List<Row> queues, List<Policy> addedPolicies, List<QueueId> endangered) {
   public record Row(
       String vhost, String name, long messages, Verdict.State verdict, List<Finding> reasons) {}
 
@@ -29,7 +29,8 @@ public record PlanReport(String summary, List<Row> queues, List<Policy> addedPol
                         verdict.state(),
                         verdict.reasons()))
             .toList(),
-        plan.twins(), plan.endangered());
+        plan.twins(),
+        plan.endangered());
   }
 
   /** Many queues share a reason, so each is spelled out once, below the table. */
@@ -47,9 +48,17 @@ public record PlanReport(String summary, List<Row> queues, List<Policy> addedPol
     var lines = new ArrayList<>(table.lines());
     lines.add("");
     notes.forEach((text, number) -> lines.add("[" + number + "] " + text));
-    addedPolicies.forEach(policy -> lines.add("Adds " + policy.id() + " for quorum queues that match \"" + policy.pattern() + "\", later ones too: " + policy.definition()));
+    addedPolicies.forEach(
+        policy ->
+            lines.add(
+                "Adds "
+                    + policy.id()
+                    + " for quorum queues that match \""
+                    + policy.pattern()
+                    + "\", later ones too: "
+                    + policy.definition()));
     endangered.forEach(queue -> lines.add("May end with its clients' connections: " + queue));
- lines.add(summary);
+    lines.add(summary);
     return lines;
   }
 }

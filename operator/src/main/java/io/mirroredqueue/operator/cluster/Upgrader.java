@@ -56,7 +56,11 @@ final class Upgrader {
     if (upgrade instanceof Upgrade.Refused refused) {
       return Step.waiting(
           Progress.Reason.UpgradeRefused,
-          "Cannot move to RabbitMQ " + series + ": " + refused.why() + ". Until then, other changes to the pods and scaling wait too");
+          "Cannot move to RabbitMQ "
+              + series
+              + ": "
+              + refused.why()
+              + ". Until then, other changes to the pods and scaling wait too");
     }
     var detail =
         upgrade instanceof Upgrade.Waiting waiting ? ": waiting for " + waiting.what() : "";
