@@ -21,8 +21,19 @@ address_please(_Name, Host, Family) ->
     Now = clock(),
     case ets:lookup(?MODULE, Key) of
         [{_, Known, At}] when Now - At < ?REMEMBER -> Known;
-        [{_, Known, _}] -> remember(Key, case inet:getaddr(Host, Family, ?TIMEOUT) of {ok, _} = Fresh -> Fresh; _ -> Known end);
+        [{_, Known, _}] -> remember(Key, fresh_or(Known, Host, Family));
         [] -> case inet:getaddr(Host, Family) of {ok, _} = First -> remember(Key, First); Error -> Error end
+    end.
+
+%% The native resolver ignores the timeout that inet:getaddr takes.
+fresh_or(Known, Host, Family) ->
+    {_, Monitor} = spawn_monitor(fun() -> exit(inet:getaddr(Host, Family)) end),
+    receive
+        {'DOWN', Monitor, _, _, {ok, _} = Fresh} -> Fresh;
+        {'DOWN', Monitor, _, _, _} -> Known
+    after ?TIMEOUT ->
+        demonitor(Monitor, [flush]),
+        Known
     end.
 
 port_please(Name, Address) ->
