@@ -24,7 +24,7 @@ hash_jars() { hash_files ./{operator,node-image,kubectl-mq}/target/{*.jar,lib}; 
 
 # The tag follows what goes into the image, so an unchanged image restarts no pod.
 content_tag() {
-  echo "dev-$(hash_files "$1"/{Dockerfile,.dockerignore,src/main/erlang} "$1"/target/{*.jar,lib})"
+  echo "dev-$(hash_files "$1"/{Dockerfile,jvm.options,src/main/erlang} "$1"/target/{*.jar,lib})"
 }
 
 # load_image CONTEXT TAG [RABBITMQ_VERSION]

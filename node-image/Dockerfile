@@ -26,5 +26,7 @@ ENV HOME=/var/lib/rabbitmq \
     ERL_CRASH_DUMP_SECONDS=0
 USER 999:999
 ENTRYPOINT ["/opt/mirroredqueue/java/bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", \
-            "-Xms8m", "-Xmx64m", "-Xss512k", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/mirroredqueue/agent.jar"]
+            "-Xms6m", "-Xmn2m", "-Xmx64m", "-XX:MinHeapFreeRatio=15", "-XX:MaxHeapFreeRatio=30", "-XX:-ShrinkHeapInSteps", \
+            "-XX:TrimNativeHeapInterval=10000", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0", \
+            "-Xss512k", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/mirroredqueue/agent.jar"]
 CMD []

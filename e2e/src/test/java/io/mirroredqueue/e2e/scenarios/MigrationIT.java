@@ -112,7 +112,9 @@ class MigrationIT {
 
     Resource migration = vhost.migration("look", "pattern: ''");
     Status status = migration.awaitReady();
-    assertThat(status.message()).startsWith("1 ready, 4 ready with a change, 6 blocked").contains("auto");
+    assertThat(status.message())
+        .startsWith("1 ready, 4 ready with a change, 6 blocked")
+        .contains("auto");
     assertThat(status.at("plan").toString()).contains("global=false");
     assertThat(plugin.run("plan", "look").output())
         .contains("celery", "global=false", status.message());

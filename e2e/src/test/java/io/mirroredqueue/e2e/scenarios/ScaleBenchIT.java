@@ -64,18 +64,18 @@ class ScaleBenchIT {
                 i -> vhost.policy("p" + i, "pattern: '^team" + i + "\\.', mode: exactly, count: 2"))
             .toList();
     policies.forEach(Resource::awaitReady);
-    results.add(
-        "Declaring",
-        subject,
-        Clock.of(
-            () -> IntStream.range(0, policies.size()).forEach(i -> vhost.declare("team" + i, 50))));
+    // Unobserved, which is faster, and gives the footprint of an operator that has seen nothing
+    // else.
+    bench.stopOperator();
+    IntStream.range(0, policies.size()).forEach(i -> vhost.declare("team" + i, 50));
+    Operator.start();
     cluster
         .resource()
         .await(
             "has every queue whole",
             Wait.ROLLOUT,
             status -> assertThat(status.at("synced").asText()).isEqualTo(size + "/" + size));
-    Wait.sleep(Duration.ofSeconds(15));
+    Wait.sleep(Duration.ofSeconds(10));
 
     footprint(cluster, subject);
     for (int run = 1; run <= 3; run++) {
@@ -103,20 +103,19 @@ class ScaleBenchIT {
             Wait.RECOVERY,
             () -> cluster.resource().status().at("queues/synchronised").asInt(size) < size));
     results.add("Operator's peak resident MiB", subject, Jvm.operator().mebibytes("VmHWM"));
-    results.add(
-        "Operator's restarts",
-        subject,
-        Operator.pods().get(0).getStatus().getContainerStatuses().get(0).getRestartCount());
+    assertThat(Operator.pods().get(0).getStatus().getContainerStatuses().get(0).getRestartCount())
+        .as("the operator's restarts")
+        .isZero();
   }
 
   private void footprint(Cluster cluster, String subject) {
     List<Jvm> agents = Jvm.running("agent.jar");
     List<Duration> before = agents.stream().map(Jvm::cpu).toList();
-    Wait.sleep(Duration.ofSeconds(20));
+    Wait.sleep(Duration.ofSeconds(10));
     for (int i = 0; i < agents.size(); i++) {
       results.add(
           "Agent's % of a core",
-          subject, agents.get(i).cpu().minus(before.get(i)).toMillis() / 200.0);
+          subject, agents.get(i).cpu().minus(before.get(i)).toMillis() / 100.0);
       results.add("Agent's resident MiB", subject, agents.get(i).mebibytes("VmRSS"));
     }
     // The idle queues' own use of the CPU would drown a comparison with and without the operator.
