@@ -63,6 +63,28 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Bouncy Castle's jars are signed: each run would verify them, and none could archive their classes. -->
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludeGroupIds>org.bouncycastle</excludeGroupIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>unsigned</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.bouncycastle</includeGroupIds>
+              <includes>org/**,META-INF/LICENSE*</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

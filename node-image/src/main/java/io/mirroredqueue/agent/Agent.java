@@ -1,5 +1,6 @@
 package io.mirroredqueue.agent;
 
+import io.mirroredqueue.broker.Footprint;
 import io.mirroredqueue.broker.protocol.NodeConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +34,7 @@ public final class Agent {
       node.open();
       new AgentServer(settings, node, bridge, departure).start();
       ledger.start();
+      Footprint.keepSmall();
       CertificateWatch.start(bridge);
       Runtime.getRuntime()
           .addShutdownHook(

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the ledger on the volume current, for as long as the broker runs. */
 final class LedgerKeeper {
   private static final Duration PERIOD = Duration.ofSeconds(2);
-  private static final long RESTING_HEAP = 12L << 20;
 
   private final DataVolume volume;
   private final Bridge bridge;
@@ -28,18 +27,10 @@ final class LedgerKeeper {
               while (true) {
                 Pause.of(PERIOD);
                 update();
-                shrink();
               }
             },
             "ledger")
         .start();
-  }
-
-  /** Reading a large cluster grows the heap, and only a full collection gives that back. */
-  private static void shrink() {
-    if (Runtime.getRuntime().totalMemory() > RESTING_HEAP) {
-      System.gc();
-    }
   }
 
   /** Writes the last entry. What happens as the other nodes stop adds no message to any copy. */

@@ -1,12 +1,17 @@
 package io.mirroredqueue.operator;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import io.mirroredqueue.broker.Footprint;
 import io.mirroredqueue.operator.cluster.ClusterReconciler;
 import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.migration.MigrationReconciler;
@@ -21,11 +26,20 @@ import java.util.function.Consumer;
 /** Starts the operator. */
 public final class Main {
 
+  /** Half of each cached object. An update that leaves it out keeps it as it is. */
+  @JsonIgnoreProperties("managedFields")
+  private interface Lean {}
+
   private Main() {}
 
   public static void main(String[] args) throws IOException {
     var settings = OperatorSettings.from(System.getenv());
-    var client = new KubernetesClientBuilder().build();
+    var client =
+        new KubernetesClientBuilder()
+            .withKubernetesSerialization(
+                new KubernetesSerialization(
+                    new ObjectMapper().addMixIn(ObjectMeta.class, Lean.class), true))
+            .build();
     var metrics = new Metrics();
     var leadership = new Leadership(client, settings, metrics);
     var operator = assemble(client, settings, Endpoints.PODS, metrics, leadership::configure);
@@ -37,6 +51,7 @@ public final class Main {
                   leadership.release();
                 }));
     HealthServer.start(operator, metrics);
+    Footprint.keepSmall();
     operator.start();
   }
 
