@@ -96,11 +96,9 @@ public final class ScaleDown {
               .distinct()
               .toList();
       return Optional.of(
-          Step.waiting(
-              Reason.ScaleDownBlocked,
-              "Cannot remove "
-                  + Wording.some(departing)
-                  + ": policy "
+          refusal(
+              departing,
+              "policy "
                   + Wording.some(policies)
                   + " keeps "
                   + names(pinned)
@@ -119,12 +117,9 @@ public final class ScaleDown {
     return stuck.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Step.waiting(
-                Reason.ScaleDownBlocked,
-                "Cannot remove "
-                    + Wording.some(departing)
-                    + ": "
-                    + names(stuck)
+            refusal(
+                departing,
+                names(stuck)
                     + " is down there and cannot be moved. Restart the pod, delete the queue, or raise replicas again"));
   }
 
@@ -139,11 +134,9 @@ public final class ScaleDown {
     return there.isEmpty() || facts.canMirror()
         ? Optional.empty()
         : Optional.of(
-            Step.waiting(
-                Reason.ScaleDownBlocked,
-                "Cannot remove "
-                    + Wording.some(departing)
-                    + ": RabbitMQ 4 cannot move the classic queue "
+            refusal(
+                departing,
+                "RabbitMQ 4 cannot move the classic queue "
                     + names(there)
                     + ". Delete the queue, or raise replicas again"));
   }
@@ -198,6 +191,11 @@ public final class ScaleDown {
           .needing(blocked.needed());
     }
     return Step.waiting(Reason.Scaling, "Retiring " + node).ordering(node, new Command.Retire());
+  }
+
+  private static Step refusal(List<String> departing, String why) {
+    return Step.waiting(
+        Reason.ScaleDownBlocked, "Cannot remove " + Wording.some(departing) + ": " + why);
   }
 
   private static Step resume(String node) {

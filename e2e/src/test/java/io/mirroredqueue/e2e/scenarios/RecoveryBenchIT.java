@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Options: {@code --runs} (3), {@code --slow-runs} (1) for faults of hosts and of all pods, {@code
- * --subjects}.
+ * Options: {@code --runs} (3) or one subject's, as in {@code --tuned-runs}, {@code --slow-runs} (1)
+ * for faults of hosts and of all pods, {@code --subjects}.
  */
 @Scenarios
 @Order(30)
 class RecoveryBenchIT {
-  private final int runs = Options.number("runs", 3);
+
   private final int slowRuns = Options.number("slow-runs", 1);
 
   @Test
@@ -32,19 +32,20 @@ class RecoveryBenchIT {
     var results = new Results();
     try {
       for (String name : Options.get("subjects").orElse("operator,baseline,tuned").split(",", -1)) {
+        int runs = Options.number(name + "-runs", Options.number("runs", 3));
         Subject subject = null;
         for (int run = 0; run < runs; run++) {
           subject = Subject.named(name, bench.ownCluster());
           results.add("A new cluster, s", name, Recovery.create(subject));
         }
-        measure(name, subject, results);
+        measure(name, subject, runs, results);
       }
     } finally {
       results.print();
     }
   }
 
-  private void measure(String name, Subject subject, Results results) {
+  private void measure(String name, Subject subject, int runs, Results results) {
     var recovery = new Recovery(subject);
     recovery.fill();
     boolean all = !name.equals("tuned"); // It differs only in the time that a pod takes to start.
