@@ -28,6 +28,12 @@ final class BrokerNode {
   /** A booting broker ignores SIGTERM while it waits for peers, and has nothing to flush. */
   private static final Duration BOOTING_STOP = Duration.ofSeconds(2);
 
+  /**
+   * Stopping can hang for good after a partition. Such a node has no clients, and what it confirmed
+   * is on disk.
+   */
+  private static final Duration CUT_OFF_STOP = Duration.ofSeconds(10);
+
   /** What the agent itself is doing. While it is BOOTING, the broker says the rest. */
   private record Stage(Phase phase, String detail, List<String> waitingFor) {
     Stage(Phase phase) {
@@ -123,7 +129,7 @@ final class BrokerNode {
     if (!ended && status().in(Phase.RUNNING, Phase.PAUSED, Phase.RETIRED)) {
       Log.say("restarting the broker");
       stage = new Stage(Phase.BOOTING);
-      process.stop(ORDERLY_STOP);
+      process.stop(CUT_OFF_STOP);
       volume.mark(DataVolume.State.MEMBER, database);
       bootWhenSafe();
     }
@@ -150,15 +156,17 @@ final class BrokerNode {
 
   synchronized void end() {
     ended = true;
-    boolean booting =
+    var state =
         bridge
             .local()
-            .map(
-                local ->
-                    local.state() != Bridge.Local.State.RUNNING
-                        && local.state() != Bridge.Local.State.STOPPED)
-            .orElse(!mayBeRunning());
-    process.stop(booting ? BOOTING_STOP : ORDERLY_STOP);
+            .map(Bridge.Local::state)
+            .orElse(mayBeRunning() ? Bridge.Local.State.RUNNING : Bridge.Local.State.BOOTING);
+    process.stop(
+        switch (state) {
+          case RUNNING -> ORDERLY_STOP;
+          case STOPPED -> CUT_OFF_STOP;
+          case BOOTING, WAITING, CLUSTERED -> BOOTING_STOP;
+        });
   }
 
   /** The broker has run since its VM last started, whatever the VM says or fails to say now. */
