@@ -62,8 +62,9 @@ class RecoveryBenchIT {
       results.add("Rolling restart, s", name, recovery.roll());
     }
     for (int run = 0; all && run < slowRuns; run++) {
-      results.add("Client stall when a node dies silently", name, recovery.silentDeath());
+      // First, on fresh pods: the kubelet delays a container's second restart by 10 s.
       results.add("Power cut of every node, s", name, recovery.powerCut());
+      results.add("Client stall when a node dies silently", name, recovery.silentDeath());
       results.add("All pods deleted, s", name, recovery.deleteAll());
     }
     if (subject instanceof Subject.Ours) {
