@@ -56,6 +56,8 @@ final class BrokerFiles {
       all.put(
           "raft.wal_max_size_bytes",
           Long.toString(Math.min(512L << 20, settings.config().memoryLimit() / 32)));
+      // Also caps a batch, which is otherwise 4096 messages of any size and can fill the leader.
+      all.put("mirroring_sync_max_throughput", Long.toString(settings.config().memoryLimit() / 32));
     }
     all.putAll(users);
     all.put("cluster_partition_handling", "pause_minority");

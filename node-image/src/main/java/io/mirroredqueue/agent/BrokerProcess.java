@@ -57,6 +57,11 @@ final class BrokerProcess {
             // As with Mnesia, a node waits for its peers for as long as it takes.
             "-epmd_module mq_epmd -rabbit khepri_leader_wait_retry_timeout 4000000000",
             (users, ours) -> users + " " + ours);
+    // Freed memory that the VM caches counts toward the alarm, and held deep syncs for minutes.
+    builder
+        .environment()
+        .merge(
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS", "+MMmcs 0", (users, ours) -> ours + " " + users);
     var started = builder.start();
     var errors = new BootErrors();
     boot = errors;

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Throughput {
   private static final Duration LENGTH = Duration.ofSeconds(4);
   private static final int UNCONFIRMED = 500;
+  private static final int BYTES = 1000;
 
   private Throughput() {}
 
@@ -36,7 +37,7 @@ public final class Throughput {
           var clock = new Stopwatch();
           long sent = 0;
           for (; !clock.passed(LENGTH); sent += UNCONFIRMED) {
-            publish(channel, "throughput", UNCONFIRMED);
+            publish(channel, "throughput", UNCONFIRMED, BYTES);
           }
           rate.set(sent * 1000.0 / clock.elapsed().toMillis());
           channel.queueDelete("throughput");
@@ -46,19 +47,24 @@ public final class Throughput {
 
   /** Fills a queue, keeping no record of what it holds. */
   public static void fill(Amqp amqp, String queue, int messages) {
+    fill(amqp, queue, messages, BYTES);
+  }
+
+  public static void fill(Amqp amqp, String queue, int messages, int bytes) {
+    int batch = 5_000_000 / bytes;
     amqp.with(
         channel -> {
           channel.confirmSelect();
-          for (int left = messages; left > 0; left -= 5000) {
-            publish(channel, queue, Math.min(left, 5000));
+          for (int left = messages; left > 0; left -= batch) {
+            publish(channel, queue, Math.min(left, batch), bytes);
           }
         });
   }
 
-  private static void publish(Channel channel, String queue, int count)
+  private static void publish(Channel channel, String queue, int count, int bytes)
       throws IOException, InterruptedException, TimeoutException {
     for (int i = 0; i < count; i++) {
-      channel.basicPublish("", queue, MessageProperties.PERSISTENT_BASIC, new byte[1000]);
+      channel.basicPublish("", queue, MessageProperties.PERSISTENT_BASIC, new byte[bytes]);
     }
     channel.waitForConfirmsOrDie(Wait.RECOVERY.toMillis());
   }

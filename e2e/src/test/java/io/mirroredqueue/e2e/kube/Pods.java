@@ -72,6 +72,14 @@ public record Pods(Namespace namespace, String cluster) {
     Wait.throughout("no pod is restarted", Wait.ONE_POLL, () -> assertThat(uids()).isEqualTo(uids));
   }
 
+  public void assertNoCrash() {
+    for (Pod pod : list()) {
+      assertThat(pod.getStatus().getContainerStatuses().get(0).getRestartCount())
+          .as("restarts of %s", name(pod))
+          .isZero();
+    }
+  }
+
   public void awaitGone(Collection<String> uids, Duration limit) {
     Wait.until(
         "the old pods are gone",

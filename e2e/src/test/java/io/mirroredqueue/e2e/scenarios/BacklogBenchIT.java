@@ -8,7 +8,6 @@ import io.mirroredqueue.e2e.bench.Throughput;
 import io.mirroredqueue.e2e.broker.Management;
 import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Vhost;
-import io.mirroredqueue.e2e.kube.Pods;
 import io.mirroredqueue.e2e.kube.Resource;
 import io.mirroredqueue.e2e.kube.Status;
 import io.mirroredqueue.e2e.run.Options;
@@ -46,10 +45,14 @@ class BacklogBenchIT {
   void aDeepQueueSyncsUnderTheDefaultMemoryLimit(Bench bench) {
     int size = Options.number("size", 1_000_000);
     Vhost vhost = bench.vhost();
-    Pods pods = vhost.cluster().pods();
     String deep = vhost.declare("deep", 1).first();
     Throughput.fill(vhost.amqp(), deep, size);
-    for (String mode : List.of("automatic", "paced", "automatic, syncBatchSize: 16384")) {
+    for (String mode :
+        List.of(
+            "automatic",
+            "paced",
+            "automatic, syncBatchSize: 256",
+            "automatic, syncBatchSize: 16384")) {
       var publisher =
           new Traffic(vhost.amqp(), List.of(vhost.declare("consumed", 1).first(), deep));
       publisher.awaitFlowing();
@@ -71,12 +74,7 @@ class BacklogBenchIT {
           Wait.RECOVERY,
           () -> assertThat(vhost.queues()).allMatch(queue -> queue.mirrors().isEmpty()));
     }
-    assertThat(pods.list())
-        .allSatisfy(
-            pod ->
-                assertThat(pod.getStatus().getContainerStatuses().get(0).getRestartCount())
-                    .as("restarts")
-                    .isZero());
+    vhost.cluster().pods().assertNoCrash();
   }
 
   @Test

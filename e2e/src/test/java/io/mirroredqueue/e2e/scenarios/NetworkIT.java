@@ -12,6 +12,7 @@ import io.mirroredqueue.e2e.cluster.Workload;
 import io.mirroredqueue.e2e.kube.Kube;
 import io.mirroredqueue.e2e.kube.Lab;
 import io.mirroredqueue.e2e.kube.Pods;
+import io.mirroredqueue.e2e.run.Background;
 import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Stopwatch;
 import io.mirroredqueue.e2e.run.Wait;
@@ -19,6 +20,8 @@ import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.suite.Selection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,6 +30,9 @@ import org.junit.jupiter.api.Test;
 @Tag("network")
 @Order(10)
 class NetworkIT {
+  private static final Pattern LOST_PEER =
+      Pattern.compile("net_tick_timeout|not responding|Cluster minority");
+
   @Test
   @Tag("partition")
   void theMajorityCarriesOnAndRollsFreeze(Bench bench) {
@@ -129,6 +135,28 @@ class NetworkIT {
         .contains(pod, "kubectl");
     cluster.pods().forceDelete(pod);
     workload.verify();
+  }
+
+  @Test
+  @Tag("saturated")
+  @Tag(Selection.LONG)
+  void nodesThatAreShortOfCpuAreNotTakenForDead(Bench bench) {
+    Cluster cluster = bench.ownCluster().create("").awaitWhole();
+    Workload workload = Workload.start(bench.vhost());
+    Pods pods = cluster.pods();
+
+    // In the brokers' own containers, where no CPU share protects them. Three times net_ticktime.
+    String burn = "for i in $(seq 16); do timeout 60 sh -c 'while :; do :; done' & done; wait";
+    cluster.podNames().stream()
+        .map(pod -> Background.once(() -> pods.exec(pod, "sh", "-c", burn).succeeded()))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    workload.verify();
+    pods.assertNoCrash();
+    for (String pod : cluster.podNames()) {
+      assertThat(pods.logs(pod).lines()).as("%s's log", pod).noneMatch(LOST_PEER.asPredicate());
+    }
   }
 
   private static long pauses(Cluster cluster, String pod) {

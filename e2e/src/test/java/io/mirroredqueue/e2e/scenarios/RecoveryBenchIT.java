@@ -1,5 +1,8 @@
 package io.mirroredqueue.e2e.scenarios;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mirroredqueue.e2e.bench.Jvm;
 import io.mirroredqueue.e2e.bench.Recovery;
 import io.mirroredqueue.e2e.bench.Results;
 import io.mirroredqueue.e2e.bench.Subject;
@@ -29,6 +32,9 @@ class RecoveryBenchIT {
   @Tag(Selection.LONG)
   void recoveryBesideTheBaseline(Bench bench) {
     Lab.required("to cut the power");
+    assertThat(Jvm.running("agent.jar"))
+        .as("brokers that would share the CPU; ./dev down removes them")
+        .isEmpty();
     var results = new Results();
     try {
       for (String name : Options.get("subjects").orElse("operator,baseline,tuned").split(",", -1)) {

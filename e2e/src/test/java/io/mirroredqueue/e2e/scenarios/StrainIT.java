@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.mirroredqueue.e2e.bench.Throughput;
 import io.mirroredqueue.e2e.broker.Rabbitmqctl;
 import io.mirroredqueue.e2e.broker.Wanted;
 import io.mirroredqueue.e2e.cluster.Cluster;
@@ -101,6 +102,23 @@ class StrainIT {
     assertThat(Integer.parseInt(most)).as("the most syncs at one time").isEqualTo(limit);
     queues.want(Wanted.synced(2));
     vhost.awaitCopies(Wait.RECOVERY);
+  }
+
+  @Test
+  @Tag("large-messages")
+  @Tag(Selection.LONG)
+  void aBacklogLargerThanTheMemoryLimitSyncs(Bench bench) {
+    Cluster cluster = bench.ownCluster().create("").awaitWhole();
+    Vhost vhost = bench.vhost();
+    Queues queue = vhost.declare("large", 1);
+    // Fewer than one default batch, and more than 1 GiB.
+    Throughput.fill(vhost.amqp(), queue.first(), 2400, 500_000);
+
+    vhost.policy("two", "pattern: '.*', mode: exactly, count: 2");
+
+    queue.want(Wanted.synced(2));
+    vhost.awaitCopies(Wait.RECOVERY);
+    cluster.pods().assertNoCrash();
   }
 
   @Test
