@@ -58,6 +58,7 @@ reply(Term) -> [rabbit_json:encode(Term)].
 
 call(#{<<"type">> := <<"Local">>}) -> mq_node:local();
 call(#{<<"type">> := <<"Snapshot">>, <<"unless">> := Tag}) -> {raw, mq_snapshot:tagged(Tag)};
+call(#{<<"type">> := <<"Depths">>}) -> mq_snapshot:depths();
 call(#{<<"type">> := <<"Stopping">>, <<"state">> := State}) -> mq_node:set(stopping, State);
 call(#{<<"type">> := <<"CloseClients">>}) -> mq_node:close_clients();
 call(#{<<"type">> := <<"Closed">>}) -> mq_node:set(closed, true);

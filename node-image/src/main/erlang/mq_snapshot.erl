@@ -1,17 +1,26 @@
 %% Reads the cluster from the local copy of the database, and checks it against each node's own view.
 %% No queue process is asked, so a queue that syncs or hangs delays nothing.
 -module(mq_snapshot).
--export([tagged/1, replicas/1]).
+-export([tagged/1, depths/0, replicas/1]).
 
 -define(PEER_TIMEOUT, 2000).
 
 %% A 32-character tag, followed by the JSON unless the caller has that tag already.
 tagged(Known) ->
+    %% Growing the heap step by step would take a quarter of the time.
+    process_flag(min_heap_size, 233 + 400 * rabbit_db_queue:count()),
     Snapshot = take(),
-    case binary:encode_hex(erlang:md5(term_to_binary(Snapshot, [deterministic]))) of
+    case binary:encode_hex(erlang:md5(term_to_binary(Snapshot))) of
         Known -> Known;
         Tag -> [Tag, rabbit_json:encode(Snapshot)]
     end.
+
+%% From the leaders' metrics: a former leader keeps a stale row for a while.
+depths() ->
+    Nodes = mq_node:connected(),
+    [#{queue => mq_names:queue_id(Name), messages => element(4, Row)}
+     || {Node, {ok, Rows}} <- lists:zip(Nodes, erpc:multicall(Nodes, ets, tab2list, [queue_coarse_metrics], ?PEER_TIMEOUT)),
+        Row <- Rows, Name <- [element(1, Row)], {ok, Q} <- [rabbit_amqqueue:lookup(Name)], amqqueue:qnode(Q) =:= Node].
 
 take() ->
     Members = mq_node:members(),
@@ -24,6 +33,7 @@ take() ->
     Alive = fun(Pid) -> lists:member(node(Pid), Running) andalso not sets:is_element(Pid, Dead) end,
     Policies = policies(rabbit_policy:list()),
     Matches = mq_matches:for(Policies, [Q || {_, Q} <- Records]),
+    Mirroring = mirroring_by_policy([Q || mq_store:has_mirrors(), {_, Q} <- Records]),
     #{observer => mq_names:pod(node()),
       members => mq_names:pods(Members),
       nodes => Views,
@@ -33,7 +43,7 @@ take() ->
       features => #{disabledFlags => mq_flags:disabled(), khepri => mq_store:khepri(),
                     operatorPolicies => policies(rabbit_policy:list_op())},
       migrations => mq_migration:state(),
-      queues => [queue(Record, Running, Alive, Matches) || Record <- Records]}.
+      queues => [queue(Record, Running, Alive, Matches, Mirroring) || Record <- Records]}.
 
 %% Only over links that are up: dialling a dead peer would take seconds.
 views(PidsByNode) ->
@@ -43,31 +53,33 @@ views(PidsByNode) ->
 
 %% After a cold start, a queue whose leader has not booted has only its durable record.
 records() ->
-    Stored = maps:from_list([{amqqueue:get_name(Q), {stored, Q}} || Q <- rabbit_db_queue:get_all_durable()]),
+    Durable = mq_store:durable_names(),
     Live = maps:from_list([{amqqueue:get_name(Q), {live, Q}} || Q <- rabbit_db_queue:get_all()]),
+    Stored = maps:from_list([{Name, {stored, Q}} || Name <- Durable, not is_map_key(Name, Live),
+                                                    {ok, Q} <- [rabbit_db_queue:get_durable(Name)]]),
     [Record || {_, {_, Q} = Record} <- lists:keysort(1, maps:to_list(maps:merge(Stored, Live))),
                amqqueue:get_exclusive_owner(Q) =:= none].
 
 processes({live, Q}) -> [Pid || amqqueue:is_classic(Q), Pid <- [amqqueue:get_pid(Q) | mq_store:mirrors(Q)]];
 processes({stored, _}) -> [].
 
-queue({Presence, Q}, Running, Alive, Matches) ->
+queue({Presence, Q}, Running, Alive, Matches, Mirroring) ->
     Common = #{id => mq_names:queue_id(amqqueue:get_name(Q)),
                durable => amqqueue:is_durable(Q),
                autoDelete => amqqueue:is_auto_delete(Q),
                leader => mq_names:pod(amqqueue:qnode(Q)),
                policy => policy_name(amqqueue:get_policy(Q)),
                matches => maps:get(amqqueue:get_name(Q), Matches, [])},
-    maps:merge(Common, by_type(amqqueue:get_type(Q), Presence, Q, Running, Alive)).
+    maps:merge(Common, by_type(amqqueue:get_type(Q), Presence, Q, Running, Alive, Mirroring)).
 
-by_type(rabbit_classic_queue, Presence, Q, _Running, Alive) ->
+by_type(rabbit_classic_queue, Presence, Q, _Running, Alive, Mirroring) ->
     Live = fun(Pids) -> [mq_names:pod(node(Pid)) || Presence =:= live, Pid <- Pids, Alive(Pid)] end,
     #{type => 'CLASSIC',
       down => Live([amqqueue:get_pid(Q)]) =:= [] orelse amqqueue:get_state(Q) =/= live,
       mirrors => Live(mq_store:mirrors(Q)),
       synced => lists:sort(Live(mq_store:synced_mirrors(Q))),
-      mirroring => case mq_store:has_mirrors() of true -> mirroring(Q); false -> null end};
-by_type(Type, _Presence, Q, Running, _Alive) when Type =:= rabbit_quorum_queue; Type =:= rabbit_stream_queue ->
+      mirroring => maps:get(in_force(Q), Mirroring, null)};
+by_type(Type, _Presence, Q, Running, _Alive, _Mirroring) when Type =:= rabbit_quorum_queue; Type =:= rabbit_stream_queue ->
     Members = replicas(Q),
     %% The recorded leader can lag behind a change of members.
     [Leader | _] = [Node || Node <- Members, Node =:= amqqueue:qnode(Q)] ++ Members,
@@ -79,13 +91,18 @@ by_type(Type, _Presence, Q, Running, _Alive) when Type =:= rabbit_quorum_queue; 
       synced => Others,
       groupSize => lists:sum([Size || {Key, _, Size} <- amqqueue:get_arguments(Q), is_integer(Size),
                                       Key =:= <<"x-quorum-initial-group-size">> orelse Key =:= <<"x-initial-cluster-size">>])};
-by_type(_Other, _Presence, _Q, _Running, _Alive) ->
+by_type(_Other, _Presence, _Q, _Running, _Alive, _Mirroring) ->
     #{type => 'OTHER', down => false, mirrors => [], synced => []}.
 
 replicas(Q) -> lists:sort(maps:get(nodes, amqqueue:get_type_state(Q), [amqqueue:qnode(Q)])).
 
 policy_name(Policy) when is_list(Policy) -> proplists:get_value(name, Policy, null);
 policy_name(_None) -> null.
+
+in_force(Q) -> {amqqueue:get_policy(Q), amqqueue:get_operator_policy(Q)}.
+
+mirroring_by_policy(Queues) ->
+    maps:map(fun(_, Q) -> mirroring(Q) end, maps:from_list([{in_force(Q), Q} || Q <- Queues])).
 
 %% rabbit_policy:get/2 merges the policy with the operator policy, as the queue itself does.
 mirroring(Q) ->

@@ -1,6 +1,7 @@
 %% What differs between RabbitMQ 3.13 and 4, and between their databases, Mnesia and Khepri.
 -module(mq_store).
--export([has_mirrors/0, mirrors/1, synced_mirrors/1, khepri/0, members/0, sees/0, database/0, revision/0, drop_record/1]).
+-export([has_mirrors/0, mirrors/1, synced_mirrors/1, khepri/0, members/0, sees/0, database/0, revision/0,
+         durable_names/0, drop_record/1]).
 
 has_mirrors() ->
     {module, amqqueue} = code:ensure_loaded(amqqueue),
@@ -41,6 +42,9 @@ database() ->
 
 %% Every change to a durable queue's record is logged, wherever it was made.
 revision() -> mnesia_info(transaction_log_writes, 0).
+
+%% Khepri has one record for each queue, and no second table of the durable ones.
+durable_names() -> [Name || not khepri(), Name <- mnesia:dirty_all_keys(rabbit_durable_queue)].
 
 %% Returns what puts the queue's bindings back in force once it is declared again. Mnesia keeps them meanwhile.
 drop_record(Name) ->

@@ -141,12 +141,9 @@ final class StandInNodes implements AutoCloseable {
             case AgentClient.COMMANDS ->
                 obey(
                     (Command.Work) Json.MAPPER.readValue(exchange.getRequestBody(), Command.class));
-            case "/api/queues" ->
+            case AgentClient.DEPTHS ->
                 Json.write(
-                    queues.stream()
-                        .map(
-                            queue -> Map.of("vhost", "/", "name", queue.id().name(), "messages", 7))
-                        .toList());
+                    queues.stream().map(queue -> new AgentClient.Depth(queue.id(), 7)).toList());
             default -> definitions;
           };
       var bytes = body.getBytes(UTF_8);

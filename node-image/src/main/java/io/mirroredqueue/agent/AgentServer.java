@@ -62,6 +62,7 @@ final class AgentServer {
       case "GET /ready" -> reply(exchange, node.ready() ? 200 : 503, "");
       case "GET " + AgentClient.STATUS -> reply(exchange, 200, Json.write(node.status()));
       case "GET " + AgentClient.SNAPSHOT -> snapshot(exchange);
+      case "GET " + AgentClient.DEPTHS -> reply(exchange, 200, bridge.depths());
       case "POST " + AgentClient.SURVEY ->
           reply(
               exchange,

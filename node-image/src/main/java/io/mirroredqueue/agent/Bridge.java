@@ -81,6 +81,10 @@ final class Bridge {
     return Json.MAPPER.readValue(snapshotUnless("").json(), Snapshot.class);
   }
 
+  byte[] depths() throws IOException {
+    return call(Map.of("type", "Depths"), SLOW);
+  }
+
   byte[] survey(Survey.Scope scope) throws IOException {
     return call(
         Map.of("type", "Survey", "vhosts", scope.vhosts(), "pattern", scope.pattern()), SLOW);

@@ -12,12 +12,10 @@ import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.broker.snapshot.Ownership;
 import io.mirroredqueue.broker.snapshot.Policy;
 import io.mirroredqueue.broker.snapshot.PolicyId;
-import io.mirroredqueue.broker.snapshot.QueueId;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -141,22 +139,6 @@ public final class ManagementClient {
     }
   }
 
-  /**
-   * Messages per queue, where known. The statistics lag 5 s, but live totals would wait for every
-   * queue that is syncing.
-   */
-  public Map<QueueId, Long> depths() throws IOException {
-    var depths = new HashMap<QueueId, Long>();
-    for (var queue : send("GET", null, "queues?columns=vhost,name,messages")) {
-      if (queue.path("messages").isNumber()) {
-        depths.put(
-            new QueueId(queue.path("vhost").asText(), queue.path("name").asText()),
-            queue.path("messages").asLong());
-      }
-    }
-    return depths;
-  }
-
   /** The definitions, less the operator's user and notes, which belong to this cluster alone. */
   public JsonNode portableDefinitions() throws IOException {
     var definitions = call("GET", null, "definitions");
@@ -177,14 +159,10 @@ public final class ManagementClient {
     return "policy/" + Json.digest(policy);
   }
 
+  /** Returns a missing node for what is not there to be read or deleted. */
   private JsonNode call(String method, @Nullable Object body, String... segments)
       throws IOException {
-    return send(
-        method, body, Stream.of(segments).map(Http::encode).collect(Collectors.joining("/")));
-  }
-
-  /** Returns a missing node for what is not there to be read or deleted. */
-  private JsonNode send(String method, @Nullable Object body, String path) throws IOException {
+    var path = Stream.of(segments).map(Http::encode).collect(Collectors.joining("/"));
     var reply =
         Http.send(
             method, server, "/api/" + path, Map.of("Authorization", authorization), body, TIMEOUT);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -16,6 +17,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls one node's agent. */
@@ -23,10 +26,13 @@ public final class AgentClient {
   public static final String STATUS = "/v1/status";
   public static final String SNAPSHOT = "/v1/snapshot";
   public static final String SURVEY = "/v1/survey";
+  public static final String DEPTHS = "/v1/depths";
   public static final String COMMANDS = "/v1/commands";
 
   /** A snapshot with the tag by which the agent can tell that nothing has changed since. */
   public record Tagged(String etag, Snapshot snapshot) {}
+
+  public record Depth(QueueId queue, long messages) {}
 
   private final URI base;
   private final String authorization;
@@ -80,6 +86,13 @@ public final class AgentClient {
   public Survey survey(Survey.Scope scope) throws IOException {
     return Json.MAPPER.readValue(
         call("POST", SURVEY, "", scope, Duration.ofMinutes(2)).body(), Survey.class);
+  }
+
+  /** Messages per queue, where known. They lag 5 s, but wait for no queue that is syncing. */
+  public Map<QueueId, Long> depths() throws IOException {
+    var reply = call("GET", DEPTHS, "", null, Duration.ofSeconds(30));
+    return Stream.of(Json.MAPPER.readValue(reply.body(), Depth[].class))
+        .collect(Collectors.toMap(Depth::queue, Depth::messages));
   }
 
   public void send(Command command) throws IOException {

@@ -29,6 +29,19 @@ public record Queue(
     @Nullable Mirroring mirroring,
     int groupSize) {
 
+  /** Thousands of queues name the same few nodes and policies, so the names are shared. */
+  public Queue {
+    leader = leader.intern();
+    mirrors = shared(mirrors);
+    synced = shared(synced);
+    policy = policy == null ? null : policy.intern();
+    matches = shared(matches);
+  }
+
+  private static List<String> shared(List<String> names) {
+    return List.of(names.stream().map(String::intern).toArray(String[]::new));
+  }
+
   public enum Type {
     CLASSIC,
     /** Quorum queues and streams, which need a majority of their members. */

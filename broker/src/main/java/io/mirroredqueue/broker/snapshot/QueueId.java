@@ -7,6 +7,10 @@ public record QueueId(String vhost, String name) implements Comparable<QueueId> 
   private static final Comparator<QueueId> ORDER =
       Comparator.comparing(QueueId::vhost).thenComparing(QueueId::name);
 
+  public QueueId {
+    vhost = vhost.intern();
+  }
+
   @Override
   public int compareTo(QueueId other) {
     return ORDER.compare(this, other);

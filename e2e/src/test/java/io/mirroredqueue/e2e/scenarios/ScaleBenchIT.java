@@ -78,6 +78,7 @@ class ScaleBenchIT {
     Wait.sleep(Duration.ofSeconds(10));
 
     footprint(cluster, subject);
+    results.add("Operator's resident MiB at rest", subject, Jvm.operator().mebibytes("VmRSS"));
     for (int run = 1; run <= 3; run++) {
       policyLatency(vhost, policies.get(run % policies.size()), run, subject);
     }
@@ -102,10 +103,19 @@ class ScaleBenchIT {
             Duration.ofMillis(100),
             Wait.RECOVERY,
             () -> cluster.resource().status().at("queues/synchronised").asInt(size) < size));
+    List<String> restart =
+        List.of("mq", "restart", "orders", "--no-wait", "-n", cluster.namespace().name());
+    results.add(
+        "kubectl mq restart --no-wait",
+        subject,
+        Clock.of(() -> Kube.attempt("", restart).succeeded()));
     results.add("Operator's peak resident MiB", subject, Jvm.operator().mebibytes("VmHWM"));
     assertThat(Operator.pods().get(0).getStatus().getContainerStatuses().get(0).getRestartCount())
         .as("the operator's restarts")
         .isZero();
+    // With this many queues, stopping in good order takes minutes.
+    cluster.namespace().kubectl("delete", "mqc", "orders", "--cascade=background");
+    cluster.namespace().kubectl("delete", "pods", "--all", "--grace-period=1");
   }
 
   private void footprint(Cluster cluster, String subject) {
@@ -140,22 +150,23 @@ class ScaleBenchIT {
         Clock.until(() -> {}, POLL, Wait.RECOVERY, inForce));
     policy.awaitReady(Wait.RECOVERY);
     Wait.sleep(Wait.ONE_POLL);
-    results.add(
-        "The broker's own time for an edit",
-        subject,
+    Duration brokersOwn =
         Clock.of(
             () ->
                 api.put(
                     path,
                     "pattern: '^team"
                         + policy.name().substring(1)
-                        + "\\.', definition: {ha-mode: exactly, ha-params: 2}")));
+                        + "\\.', definition: {ha-mode: exactly, ha-params: 2}"));
+    results.add("The broker's own time for an edit", subject, brokersOwn);
     results.add(
         "Drift repaired after that, s",
         subject,
         Clock.until(() -> {}, POLL, Wait.RECOVERY, inForce));
     policy.awaitReady(Wait.RECOVERY);
     vhost.cluster().resource().awaitReady(Wait.RECOVERY);
+    // A policy is listed before the broker has applied it, and the next edit would wait for that.
+    Wait.sleep(brokersOwn.multipliedBy(2));
   }
 
   private void plugin(Cluster cluster, String subject) {

@@ -48,7 +48,7 @@ final class QueuesCommand extends ClusterCommand {
 
   private Map<QueueId, Long> depths(Nodes nodes, Snapshot snapshot) {
     try {
-      return nodes.management(snapshot.observer()).depths();
+      return nodes.agent(snapshot.observer()).depths();
     } catch (IOException e) {
       mq.terminal.note("warning: depths are unknown: " + Failure.describe(e));
       return Map.of();
