@@ -106,7 +106,7 @@ class ScaleBenchIT {
     List<String> restart =
         List.of("mq", "restart", "orders", "--no-wait", "-n", cluster.namespace().name());
     results.add(
-        "kubectl mq restart --no-wait",
+        "kubectl mq restart --no-wait, while a node boots",
         subject,
         Clock.of(() -> Kube.attempt("", restart).succeeded()));
     results.add("Operator's peak resident MiB", subject, Jvm.operator().mebibytes("VmHWM"));
