@@ -37,19 +37,23 @@ public final class Results {
           subjects.forEach(
               (subject, values) ->
                   System.out.printf(
-                      "  %-22s %8s  (%s to %s, %d)  %sx%n",
+                      "  %-22s %8s  (%s to %s, %d)  %s%n",
                       subject,
                       number(median(values)),
                       number(Collections.min(values)),
                       number(Collections.max(values)),
                       values.size(),
-                      number(median(values) / first)));
+                      ratio(median(values) / first)));
         });
   }
 
   private static double median(List<Double> values) {
     List<Double> sorted = values.stream().sorted().toList();
     return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
+  }
+
+  private static String ratio(double value) {
+    return Double.isFinite(value) ? number(value) + "x" : "";
   }
 
   private static String number(double value) {
