@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mirroredqueue.e2e.broker.Copies;
 import io.mirroredqueue.e2e.broker.Wanted;
 import io.mirroredqueue.e2e.cluster.Cluster;
+import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Mirror;
 import io.mirroredqueue.e2e.cluster.Queues;
 import io.mirroredqueue.e2e.cluster.Vhost;
@@ -155,6 +156,33 @@ class RestorationIT {
     Lab.powerOff(hosts);
     var clock = new Stopwatch();
     Lab.restore(hosts);
+
+    awaitRecovery(vhost, clock, "the power came back");
+  }
+
+  @Test
+  @Tag("stale-terms")
+  void aPowerCutKeepsAQueueWhoseLeaderOnceStoppedAsAnEmptyMirror(Bench bench) {
+    Lab.required("to cut the power");
+    Cluster cluster = bench.ownCluster().create("rebalance: {enabled: false}").awaitWhole();
+    Vhost vhost = bench.vhost();
+    vhost.policy("all", "pattern: '.*', mode: all").awaitReady();
+    Queues queue = vhost.declareOn("orders-0", "q", 1).want(Wanted.everywhere());
+    // Each leaves a note on its node that the queue is empty.
+    for (int mirror = 0; mirror < 2; mirror++) {
+      vhost.awaitCopies();
+      new Mirror(vhost, queue.first()).stop();
+    }
+    vhost.awaitCopies();
+    queue.fill(100);
+    String leader = cluster.pods().uids().get("orders-0");
+    cluster.pods().kill("orders-0");
+    cluster.pods().awaitGone(List.of(leader), Wait.TEARDOWN);
+    vhost.awaitWhole();
+
+    Lab.powerOff(Kube.hosts());
+    var clock = new Stopwatch();
+    Lab.restoreAll();
 
     awaitRecovery(vhost, clock, "the power came back");
   }
