@@ -8,6 +8,7 @@ boot() ->
     spawn(fun() -> listen(Parent) end),
     receive listening -> ok end,
     mq_code:prepare(),
+    mq_terms:distrust_after_crash(),
     ok = mq_global:during(fun rabbit:boot/0),
     mq_node:booted(),
     mq_migration:watch().

@@ -28,7 +28,8 @@ public final class Agent {
       var volume =
           new DataVolume(
               settings.data(), settings.node(), settings.clusterId(), settings.version());
-      var node = new BrokerNode(settings, volume, bridge, new BrokerProcess(settings, Agent::fail));
+      var process = new BrokerProcess(settings, volume.nodeDir(), Agent::fail);
+      var node = new BrokerNode(settings, volume, bridge, process);
       var ledger = new LedgerKeeper(volume, bridge);
       var departure = new Departure(settings, node, bridge, ledger);
       node.open();

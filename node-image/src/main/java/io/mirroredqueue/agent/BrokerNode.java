@@ -118,7 +118,7 @@ final class BrokerNode {
       stage = new Stage(Phase.BOOTING);
       process.stop(BOOTING_STOP);
       if (!lost.isEmpty()) {
-        process.promoteOffline(volume.nodeDir(), lost, volume.ledger());
+        process.promoteOffline(lost, volume.ledger());
       }
       volume.forceNextBoot();
       process.start(null);

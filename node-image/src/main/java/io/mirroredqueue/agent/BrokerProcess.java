@@ -20,12 +20,14 @@ final class BrokerProcess {
   private static final String OUR_MODULES = "/opt/mirroredqueue/erlang";
 
   private final Settings settings;
+  private final Path nodeDir;
   private final Consumer<String> onCrash;
   private volatile @Nullable Process vm;
   private volatile BootErrors boot = new BootErrors();
 
-  BrokerProcess(Settings settings, Consumer<String> onCrash) {
+  BrokerProcess(Settings settings, Path nodeDir, Consumer<String> onCrash) {
     this.settings = settings;
+    this.nodeDir = nodeDir;
     this.onCrash = onCrash;
   }
 
@@ -45,6 +47,8 @@ final class BrokerProcess {
                 "mq_bridge",
                 "RABBITMQ_SERVER_CODE_PATH",
                 OUR_MODULES,
+                "MQ_NODE_DIR",
+                nodeDir.toString(),
                 "MQ_BRIDGE_SOCKET",
                 settings.socket().toString(),
                 // Makes the start script exec the VM, so that our signals reach it.
@@ -90,7 +94,7 @@ final class BrokerProcess {
   }
 
   /** Edits the stopped broker's database so that the heirs lead the lost nodes' queues. */
-  void promoteOffline(Path nodeDir, List<String> lost, Ledger ledger) throws IOException {
+  void promoteOffline(List<String> lost, Ledger ledger) throws IOException {
     var plan =
         Files.writeString(
             settings.home().resolve("heirs.json"),

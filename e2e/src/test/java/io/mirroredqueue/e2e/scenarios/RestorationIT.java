@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mirroredqueue.e2e.broker.Copies;
 import io.mirroredqueue.e2e.broker.Wanted;
 import io.mirroredqueue.e2e.cluster.Cluster;
-import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Mirror;
 import io.mirroredqueue.e2e.cluster.Queues;
 import io.mirroredqueue.e2e.cluster.Vhost;
