@@ -61,7 +61,7 @@ final class BrokerProcess {
             // As with Mnesia, a node waits for its peers for as long as it takes.
             "-epmd_module mq_epmd -rabbit khepri_leader_wait_retry_timeout 4000000000",
             (users, ours) -> users + " " + ours);
-    // Freed memory that the VM caches counts toward the alarm, and held deep syncs for minutes.
+    // Freed memory that the VM caches counts toward the alarm, which holds up deep syncs.
     builder
         .environment()
         .merge(

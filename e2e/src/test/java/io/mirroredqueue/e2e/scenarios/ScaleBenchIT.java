@@ -113,7 +113,7 @@ class ScaleBenchIT {
     assertThat(Operator.pods().get(0).getStatus().getContainerStatuses().get(0).getRestartCount())
         .as("the operator's restarts")
         .isZero();
-    // With this many queues, stopping in good order takes minutes.
+    // With this many queues, stopping in good order takes over a minute.
     cluster.namespace().kubectl("delete", "mqc", "orders", "--cascade=background");
     cluster.namespace().kubectl("delete", "pods", "--all", "--grace-period=1");
   }
