@@ -7,9 +7,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
-import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
-import io.fabric8.mockwebserver.MockWebServer;
 import io.javaoperatorsdk.operator.Operator;
 import io.mirroredqueue.crds.Api;
 import io.mirroredqueue.crds.ClusterStatus;
@@ -22,41 +19,26 @@ import io.mirroredqueue.operator.metrics.Metrics;
 import io.mirroredqueue.operator.status.Conditions;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The whole operator, against the mock API server and one stand-in node. */
 abstract class OperatorUnderTest {
-  /** Held, or the level would be collected with it. It logs every request. */
-  private static final Logger REQUESTS = Logger.getLogger(MockWebServer.class.getName());
-
   KubernetesClient client;
   StandInNode node;
   Metrics metrics;
-  private KubernetesMockServer server;
+  private StandInApiServer server;
   private Operator operator;
 
   @BeforeEach
   void startServers() throws IOException {
-    server =
-        new KubernetesMockServer(
-            new io.fabric8.mockwebserver.Context(),
-            new MockWebServer(),
-            new HashMap<>(),
-            new KubernetesCrudDispatcher(),
-            false);
-    REQUESTS.setLevel(Level.WARNING);
-    server.init(InetAddress.getLoopbackAddress(), 0);
-    client = server.createClient();
+    server = new StandInApiServer();
+    client = server.newClient();
     for (var kind : List.of("mirroredqueueclusters", "hapolicies", "queuemigrations")) {
       client
           .apiextensions()
@@ -74,14 +56,14 @@ abstract class OperatorUnderTest {
     operator.stop();
     node.close();
     client.close();
-    server.destroy();
+    server.close();
   }
 
   void startOperator() {
     metrics = new Metrics();
     operator =
         Main.assemble(
-            server.createClient(),
+            server.newClient(),
             new OperatorSettings(
                 "localhost/node:test", Set.of(Manifests.NAMESPACE), "system", "operator"),
             (address, port) -> node.uri(),
