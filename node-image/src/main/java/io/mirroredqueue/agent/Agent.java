@@ -33,7 +33,7 @@ public final class Agent {
       var ledger = new LedgerKeeper(volume, bridge);
       var departure = new Departure(settings, node, bridge, ledger);
       node.open();
-      new AgentServer(settings, node, bridge, departure).start();
+      new AgentServer(settings, volume, node, bridge, departure).start();
       ledger.start();
       Footprint.keepSmall();
       CertificateWatch.start(bridge);

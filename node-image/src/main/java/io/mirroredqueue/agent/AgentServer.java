@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.mirroredqueue.broker.Json;
+import io.mirroredqueue.broker.membership.Ledger;
 import io.mirroredqueue.broker.migration.Survey;
 import io.mirroredqueue.broker.protocol.AgentClient;
 import io.mirroredqueue.broker.protocol.Command;
@@ -20,12 +21,15 @@ import java.util.concurrent.Executors;
 /** The probes, which are open, and the operator's API, which needs the cluster's token. */
 final class AgentServer {
   private final Settings settings;
+  private final DataVolume volume;
   private final BrokerNode node;
   private final Bridge bridge;
   private final Departure departure;
 
-  AgentServer(Settings settings, BrokerNode node, Bridge bridge, Departure departure) {
+  AgentServer(
+      Settings settings, DataVolume volume, BrokerNode node, Bridge bridge, Departure departure) {
     this.settings = settings;
+    this.volume = volume;
     this.node = node;
     this.bridge = bridge;
     this.departure = departure;
@@ -63,6 +67,7 @@ final class AgentServer {
       case "GET " + AgentClient.STATUS -> reply(exchange, 200, Json.write(node.status()));
       case "GET " + AgentClient.SNAPSHOT -> snapshot(exchange);
       case "GET " + AgentClient.DEPTHS -> reply(exchange, 200, bridge.depths());
+      case "GET " + AgentClient.COPIES -> reply(exchange, 200, Json.write(volume.copies()));
       case "POST " + AgentClient.SURVEY ->
           reply(
               exchange,
@@ -90,16 +95,19 @@ final class AgentServer {
    * Returns whether it was a command to boot. One that fails halfway leaves no broker, so the agent
    * ends too.
    */
-  private boolean boot(Command command) {
+  private boolean boot(Command command) throws IOException {
+    // A peer that does not answer only fails the command, which the operator repeats.
+    List<Ledger.Heir> heirs =
+        command instanceof Command.BootWithout boot ? node.heirsOf(boot.lost()) : List.of();
     try {
       if (command instanceof Command.Found) {
         node.begin(null);
       } else if (command instanceof Command.Join join) {
         node.begin(join.seed());
       } else if (command instanceof Command.BootWithout boot) {
-        node.forceBoot(boot.lost());
+        node.forceBoot(boot.lost(), heirs);
       } else if (command instanceof Command.ForceBoot) {
-        node.forceBoot(List.of());
+        node.forceBoot(List.of(), heirs);
       } else if (command instanceof Command.Restart) {
         node.restart();
       } else {

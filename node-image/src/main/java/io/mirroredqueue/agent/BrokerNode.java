@@ -2,9 +2,6 @@ package io.mirroredqueue.agent;
 
 import io.mirroredqueue.broker.membership.BootGate;
 import io.mirroredqueue.broker.membership.Ledger;
-import io.mirroredqueue.broker.protocol.AgentClient;
-import io.mirroredqueue.broker.protocol.Http;
-import io.mirroredqueue.broker.protocol.NodeConfig;
 import io.mirroredqueue.broker.protocol.NodeStatus;
 import io.mirroredqueue.broker.protocol.NodeStatus.Phase;
 import io.mirroredqueue.broker.upgrade.Series;
@@ -16,8 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one node from its volume to a running member, and says how far it is. */
@@ -45,6 +40,7 @@ final class BrokerNode {
   private final DataVolume volume;
   private final Bridge bridge;
   private final BrokerProcess process;
+  private final Peers agents;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final PhaseClock clock = new PhaseClock();
   private volatile Stage stage = new Stage(Phase.BLANK);
@@ -58,6 +54,7 @@ final class BrokerNode {
     this.volume = volume;
     this.bridge = bridge;
     this.process = process;
+    this.agents = new Peers(settings.token());
   }
 
   void open() throws IOException {
@@ -84,6 +81,7 @@ final class BrokerNode {
         // A volume that cannot be written to fails here, where status shows why.
         volume.mark(DataVolume.State.BLANK, "");
         Log.say("the volume is empty; waiting for the operator to say whether to found or join");
+        process.warmUp();
       }
       case RETIRED -> stage = new Stage(Phase.RETIRED);
       case MEMBER -> {
@@ -95,20 +93,26 @@ final class BrokerNode {
 
   /** Founds a cluster, or with a seed joins one. Whatever a failed attempt left is erased first. */
   synchronized void begin(@Nullable String seed) throws IOException {
-    if (!ended
-        && (stage.phase() == Phase.BLANK || (seed != null && stage.phase() == Phase.RETIRED))) {
+    boolean retired = stage.phase() == Phase.RETIRED;
+    if (!ended && (stage.phase() == Phase.BLANK || (seed != null && retired))) {
       Log.say(seed == null ? "founding the cluster" : "joining the cluster of " + seed);
       stage = new Stage(Phase.BOOTING);
       database = "";
-      process.stop(BOOTING_STOP);
+      if (retired) {
+        process.stop(BOOTING_STOP);
+      }
       volume.erase();
       process.start(seed);
       threads.execute(() -> confirmMembership(seed != null));
     }
   }
 
+  List<Ledger.Heir> heirsOf(List<String> lost) throws IOException {
+    return agents.heirs(volume.ledger(), lost);
+  }
+
   /** Boots without waiting for peers. If some lost their volumes, their queues go to the heirs. */
-  synchronized void forceBoot(List<String> lost) throws IOException {
+  synchronized void forceBoot(List<String> lost, List<Ledger.Heir> heirs) throws IOException {
     if (!ended && !onKhepri(database) && status().in(Phase.WAITING, Phase.PAUSED)) {
       Log.say(
           lost.isEmpty()
@@ -118,7 +122,7 @@ final class BrokerNode {
       stage = new Stage(Phase.BOOTING);
       process.stop(BOOTING_STOP);
       if (!lost.isEmpty()) {
-        process.promoteOffline(lost, volume.ledger());
+        process.promoteOffline(lost, heirs, volume.ledger().last());
       }
       volume.forceNextBoot();
       process.start(null);
@@ -251,16 +255,9 @@ final class BrokerNode {
   }
 
   private void awaitPeers(List<String> peers, Stage first) {
-    var agents =
-        peers.stream()
-            .collect(
-                Collectors.toMap(
-                    Function.identity(),
-                    peer ->
-                        new AgentClient(Http.base(peer, NodeConfig.AGENT_PORT), settings.token())));
     var start = Instant.now();
     for (var gate = Optional.of(first); gate.isPresent(); Pause.of(TICK)) {
-      var answers = AgentClient.statuses(agents, threads);
+      var answers = agents.statuses(peers);
       gate =
           passOrWait(
               gate.get(),

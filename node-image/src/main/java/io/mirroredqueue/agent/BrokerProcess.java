@@ -31,8 +31,19 @@ final class BrokerProcess {
     this.onCrash = onCrash;
   }
 
+  /** Boots the broker, in the VM that {@link #warmUp} has started if there is one. */
   void start(@Nullable String seed) throws IOException {
     BrokerFiles.write(settings, seed);
+    warmUp();
+    Files.createFile(bootSignal());
+  }
+
+  /** Starts a VM that loads the broker's code, and touches nothing until {@link #start}. */
+  void warmUp() throws IOException {
+    if (vm != null) {
+      return;
+    }
+    Files.deleteIfExists(bootSignal());
     var builder =
         new ProcessBuilder("rabbitmq-server")
             .directory(settings.home().toFile())
@@ -51,6 +62,8 @@ final class BrokerProcess {
                 nodeDir.toString(),
                 "MQ_BRIDGE_SOCKET",
                 settings.socket().toString(),
+                "MQ_BOOT_SIGNAL",
+                bootSignal().toString(),
                 // Makes the start script exec the VM, so that our signals reach it.
                 "RUNNING_UNDER_SYSTEMD",
                 "true"));
@@ -84,22 +97,20 @@ final class BrokerProcess {
     if (stopping == null) {
       return;
     }
+    long millis = Files.exists(bootSignal()) ? patience.toMillis() : 0;
     // Through the handle, because Process.destroy also closes the output that we still read.
     stopping.toHandle().destroy();
-    stopping
-        .onExit()
-        .completeOnTimeout(stopping, patience.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    stopping.onExit().completeOnTimeout(stopping, millis, TimeUnit.MILLISECONDS).join();
     stopping.destroyForcibly().onExit().join();
   }
 
   /** Edits the stopped broker's database so that the heirs lead the lost nodes' queues. */
-  void promoteOffline(List<String> lost, Ledger ledger) throws IOException {
+  void promoteOffline(List<String> lost, List<Ledger.Heir> heirs, boolean certain)
+      throws IOException {
     var plan =
         Files.writeString(
             settings.home().resolve("heirs.json"),
-            Json.write(
-                Map.of("lost", lost, "heirs", ledger.heirs(lost), "certain", ledger.last())));
+            Json.write(Map.of("lost", lost, "heirs", heirs, "certain", certain)));
     // It needs the node's name to open the database. With a cookie of its own it can meet no peer.
     var builder =
         new ProcessBuilder(
@@ -127,6 +138,10 @@ final class BrokerProcess {
     if (builder.start().onExit().join().exitValue() != 0) {
       throw new IOException("promoting mirrors in the stopped database failed; see the pod's log");
     }
+  }
+
+  private Path bootSignal() {
+    return settings.home().resolve("boot");
   }
 
   private void watch(Process started, BootErrors errors) {

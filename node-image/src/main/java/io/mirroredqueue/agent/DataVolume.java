@@ -1,8 +1,10 @@
 package io.mirroredqueue.agent;
 
+import com.fasterxml.jackson.core.JacksonException;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.membership.Ledger;
 import io.mirroredqueue.broker.snapshot.NodeNames;
+import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.upgrade.Series;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,8 +15,10 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The node's persistent volume: the broker's data, and our two files beside it. */
 final class DataVolume {
@@ -123,6 +127,25 @@ final class DataVolume {
     return Files.exists(ledgerFile()) ? Files.getLastModifiedTime(ledgerFile()).toMillis() : 0;
   }
 
+  /** The mirrored queues of which this volume holds a full copy, by the marks of mq_copies. */
+  Set<QueueId> copies() throws IOException {
+    var ledger = ledger();
+    if (!ledger.marked()) {
+      return ledger.copiesOn(node);
+    }
+    var copies = new HashSet<QueueId>();
+    for (var vhost : entries(nodeDir().resolve("msg_stores/vhosts"), "")) {
+      for (var queue : entries(vhost.resolve("queues"), "")) {
+        try {
+          read(queue.resolve(".mirroredqueue-copy"), QueueId.class).ifPresent(copies::add);
+        } catch (JacksonException torn) {
+          Log.say("ignoring a mark that a crash cut short, in " + queue);
+        }
+      }
+    }
+    return copies;
+  }
+
   private Path identityFile() {
     return root.resolve("mirroredqueue.json");
   }
@@ -132,6 +155,9 @@ final class DataVolume {
   }
 
   private static List<Path> entries(Path dir, String prefix) throws IOException {
+    if (!Files.isDirectory(dir)) {
+      return List.of();
+    }
     try (var entries = Files.list(dir)) {
       return entries.filter(entry -> entry.getFileName().toString().startsWith(prefix)).toList();
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -102,8 +103,25 @@ class DataVolumeTest {
     assertThat(volume().identity())
         .isEqualTo(
             new DataVolume.Identity(1, "the-id", "orders-0", DataVolume.State.RETIRED, "42"));
-    assertThat(volume().ledger().heirs(List.of("orders-1")))
+    assertThat(volume().ledger().heirs(Map.of("orders-0", volume().copies())))
         .containsExactly(new Ledger.Heir(new QueueId("/", "q"), "orders-0"));
+  }
+
+  @Test
+  void onlyAWholeMarkCountsAsACopy() throws IOException {
+    member();
+    volume().save(Ledger.empty(List.of("orders-0")));
+    var queues = volume().nodeDir().resolve("msg_stores/vhosts/V/queues");
+    Files.createDirectories(queues.resolve("UNMARKED"));
+    Files.createDirectories(volume().nodeDir().resolve("msg_stores/vhosts/NO_QUEUES"));
+    var marks = Map.of("FULL", "{\"vhost\":\"/\",\"name\":\"q\"}", "TORN", "");
+    for (var mark : marks.entrySet()) {
+      Files.writeString(
+          Files.createDirectory(queues.resolve(mark.getKey())).resolve(".mirroredqueue-copy"),
+          mark.getValue());
+    }
+
+    assertThat(volume().copies()).containsExactly(new QueueId("/", "q"));
   }
 
   private void member() throws IOException {

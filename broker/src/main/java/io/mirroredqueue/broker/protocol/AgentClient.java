@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -27,6 +28,7 @@ public final class AgentClient {
   public static final String SNAPSHOT = "/v1/snapshot";
   public static final String SURVEY = "/v1/survey";
   public static final String DEPTHS = "/v1/depths";
+  public static final String COPIES = "/v1/copies";
   public static final String COMMANDS = "/v1/commands";
 
   /** A snapshot with the tag by which the agent can tell that nothing has changed since. */
@@ -93,6 +95,12 @@ public final class AgentClient {
     var reply = call("GET", DEPTHS, "", null, Duration.ofSeconds(30));
     return Stream.of(Json.MAPPER.readValue(reply.body(), Depth[].class))
         .collect(Collectors.toMap(Depth::queue, Depth::messages));
+  }
+
+  /** The full copies on the node's volume. Its broker need not run. */
+  public Set<QueueId> copies() throws IOException {
+    var reply = call("GET", COPIES, "", null, Duration.ofSeconds(30));
+    return Set.of(Json.MAPPER.readValue(reply.body(), QueueId[].class));
   }
 
   public void send(Command command) throws IOException {

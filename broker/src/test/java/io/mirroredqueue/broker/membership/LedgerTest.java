@@ -10,6 +10,10 @@ import io.mirroredqueue.broker.AnyCluster;
 import io.mirroredqueue.broker.Given;
 import io.mirroredqueue.broker.Json;
 import io.mirroredqueue.broker.snapshot.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -19,8 +23,17 @@ class LedgerTest {
   void heirIsTheFirstSurvivorWithAFullCopy() {
     var ledger = Ledger.of(cluster(4, queue("q", 0).unsynced(1).synced(2, 3)).snapshot());
 
-    assertThat(ledger.heirs(Given.names(0))).containsExactly(new Ledger.Heir(id("q"), "mq-2"));
-    assertThat(ledger.heirs(Given.names(0, 2, 3))).isEmpty();
+    assertThat(heirs(ledger, 0)).containsExactly(new Ledger.Heir(id("q"), "mq-2"));
+    assertThat(heirs(ledger, 0, 2, 3)).isEmpty();
+  }
+
+  @Test
+  void heirNeedsBothTheLedgerAndItsOwnVolume() {
+    var ledger = Ledger.of(cluster(4, queue("q", 0).unsynced(1).synced(2, 3)).snapshot());
+    var copy = Set.of(id("q"));
+
+    assertThat(ledger.heirs(Map.of("mq-1", copy, "mq-2", Set.of(), "mq-3", copy)))
+        .containsExactly(new Ledger.Heir(id("q"), "mq-3"));
   }
 
   @Test
@@ -39,7 +52,7 @@ class LedgerTest {
   @Property(seed = "1")
   void ledgerReadBackFromTheVolumeNamesOnlyFullSurvivors(
       @ForAll(supplier = AnyCluster.class) Snapshot snapshot) {
-    var heirs = Json.read(Json.write(Ledger.of(snapshot)), Ledger.class).heirs(Given.names(0));
+    var heirs = heirs(Json.read(Json.write(Ledger.of(snapshot)), Ledger.class), 0);
 
     for (var queue : snapshot.queues()) {
       var named =
@@ -52,5 +65,11 @@ class LedgerTest {
           .isSubsetOf(queue.fullCopies())
           .doesNotContain("mq-0");
     }
+  }
+
+  private static List<Ledger.Heir> heirs(Ledger ledger, int... lost) {
+    return ledger.heirs(
+        ledger.holdersBesides(Given.names(lost)).stream()
+            .collect(Collectors.toMap(node -> node, ledger::copiesOn)));
   }
 }

@@ -10,11 +10,14 @@ import io.mirroredqueue.broker.restart.StopRule;
 import io.mirroredqueue.broker.restart.StopVerdict;
 import io.mirroredqueue.broker.simulation.Node.Vm;
 import io.mirroredqueue.broker.simulation.Node.Volume;
+import io.mirroredqueue.broker.snapshot.QueueId;
 import io.mirroredqueue.broker.snapshot.Snapshot;
 import io.mirroredqueue.broker.snapshot.Stopping;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** Calls the rules in the order in which the node image's agent does. */
 final class Agent {
@@ -191,7 +194,20 @@ final class Agent {
   }
 
   private void forceBoot(List<String> lost) {
-    for (var heir : node.ledger.heirs(lost)) {
+    var kept = new TreeMap<String, Set<QueueId>>();
+    for (var name : lost.isEmpty() ? List.<String>of() : node.ledger.holdersBesides(lost)) {
+      var holder = broker.node(name);
+      if (!holder.agentUp || !node.reaches(holder)) {
+        return;
+      }
+      kept.put(
+          name,
+          broker.queues.stream()
+              .filter(queue -> queue.isMarkedOn(holder))
+              .map(queue -> queue.id)
+              .collect(Collectors.toSet()));
+    }
+    for (var heir : node.ledger.heirs(kept)) {
       broker
           .queue(heir.queue())
           .filter(queue -> queue.down && lost.contains(queue.leader.name))

@@ -29,6 +29,7 @@ final class ClassicQueue {
   /** The truth that no snapshot shows: the volumes that hold every confirmed message. */
   private final Set<Node> full = new LinkedHashSet<>();
 
+  private final Set<Node> marked = new LinkedHashSet<>();
   private boolean backlog;
   private final List<Node> syncing = new ArrayList<>();
   private int syncEndsAt;
@@ -77,6 +78,12 @@ final class ClassicQueue {
 
   void erase(Node node) {
     full.remove(node);
+    marked.remove(node);
+  }
+
+  /** A mark lasts as long as the folder of a copy that was once full, however far behind it is. */
+  boolean isMarkedOn(Node node) {
+    return marked.contains(node);
   }
 
   boolean holds(Node node) {
@@ -88,7 +95,7 @@ final class ClassicQueue {
       return;
     }
     mirrors.add(node);
-    full.remove(node);
+    erase(node);
     syncing.remove(node);
     if (!backlog) {
       markSynced(node);
@@ -98,7 +105,7 @@ final class ClassicQueue {
   void dropMirror(Node node) {
     mirrors.remove(node);
     synced.remove(node);
-    full.remove(node);
+    erase(node);
   }
 
   void sync() {
@@ -144,7 +151,7 @@ final class ClassicQueue {
     var old = leader;
     promote(false);
     if (!down) {
-      full.remove(old);
+      erase(old);
     }
     replace(List.of(old));
   }
@@ -184,7 +191,7 @@ final class ClassicQueue {
         replace(List.of());
       }
     } else {
-      full.remove(node);
+      erase(node);
       if (!down && suggested().contains(node) && broker.clock.chance(0.7)) {
         addMirror(node);
         syncIfAutomatic();
@@ -237,6 +244,8 @@ final class ClassicQueue {
 
   private void markSynced(Node node) {
     full.add(node);
+    marked.add(node);
+    marked.add(leader);
     if (!synced.contains(node)) {
       synced.add(node);
     }

@@ -40,6 +40,15 @@ class SimulationTest {
         .isPresent();
   }
 
+  /**
+   * In each, a mirror is dropped after the ledger has named it, and its leader's volume is lost.
+   */
+  @Test
+  void aDroppedMirrorInheritsNothing() {
+    assertThat(LongStream.of(61_103, 76_032, 86_593))
+        .allSatisfy(seed -> assertThat(History.violation(seed, StopRule::mayStop)).isEmpty());
+  }
+
   @Test
   void seedDecidesTheWholeHistory() {
     var first = History.trace(7);

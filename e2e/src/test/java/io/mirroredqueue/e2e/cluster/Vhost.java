@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -114,11 +115,15 @@ public final class Vhost {
 
   /** Declares queues with their leaders on each pod in turn. */
   public Queues declare(String prefix, int count) {
-    return declareClassic(prefix, count, cluster.podNames());
+    return declareClassic(prefix, count, cluster.podNames(), Map.of());
   }
 
   public Queues declareOn(String pod, String prefix, int count) {
-    return declareClassic(prefix, count, List.of(pod));
+    return declareOn(pod, prefix, count, Map.of());
+  }
+
+  public Queues declareOn(String pod, String prefix, int count, Map<String, Object> arguments) {
+    return declareClassic(prefix, count, List.of(pod), arguments);
   }
 
   public Queues declareQuorum(String prefix) {
@@ -126,8 +131,11 @@ public final class Vhost {
         .want(Wanted.synced(3));
   }
 
-  private Queues declareClassic(String prefix, int count, List<String> pods) {
-    return declare(prefix, count, pods, Map.of("x-queue-master-locator", "client-local"));
+  private Queues declareClassic(
+      String prefix, int count, List<String> pods, Map<String, Object> arguments) {
+    var local = new TreeMap<>(arguments);
+    local.put("x-queue-master-locator", "client-local");
+    return declare(prefix, count, pods, local);
   }
 
   private Queues declare(
@@ -156,10 +164,13 @@ public final class Vhost {
   }
 
   public Traffic startTraffic(Queues... targets) {
+    return startTraffic(amqp(), targets);
+  }
+
+  public Traffic startTraffic(Amqp through, Queues... targets) {
     var started =
         new Traffic(
-            cluster.amqp(name),
-            Stream.of(targets).flatMap(queues -> queues.names().stream()).toList());
+            through, Stream.of(targets).flatMap(queues -> queues.names().stream()).toList());
     traffic.add(started);
     started.awaitFlowing();
     return started;
@@ -175,6 +186,19 @@ public final class Vhost {
 
   public List<Copies> queues() {
     return cluster.api().queues(name);
+  }
+
+  public int depth(String queue) {
+    var depth = new AtomicInteger();
+    amqp().with(channel -> depth.set(channel.queueDeclarePassive(queue).getMessageCount()));
+    return depth.get();
+  }
+
+  public void awaitDepth(String queue, int messages) {
+    Wait.until(
+        queue + " holds " + messages,
+        Wait.REACTION,
+        () -> assertThat(depth(queue)).isEqualTo(messages));
   }
 
   public void awaitCopies() {

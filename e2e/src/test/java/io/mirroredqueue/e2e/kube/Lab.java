@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The power and network cables of the lab's hosts, and its state folder. */
 public final class Lab {
@@ -37,6 +38,13 @@ public final class Lab {
     OFFLINE.add(host);
     kubelab("cut", host);
     Steps.log("cut off " + host);
+  }
+
+  /** The two hosts' pods lose each other, and still reach everything else. */
+  public static void sever(String one, String other) {
+    OFFLINE.addAll(List.of(one, other));
+    kubelab("sever", one, other);
+    Steps.log("severed " + one + " from " + other);
   }
 
   /** Cuts every link before any power, so that no broker sees another one go. */
@@ -65,11 +73,15 @@ public final class Lab {
   }
 
   public static void wipe(String volume) {
-    assertThat(volume).as("the volume's name").startsWith("pvc-");
-    Path folder = state().resolve("volumes").resolve(volume);
+    Path folder = folder(volume);
     assertThat(folder).isNotEmptyDirectory();
     Command.run(List.of("find", folder.toString(), "-mindepth", "1", "-delete"), "").succeeded();
     Steps.log("wiped volume " + volume);
+  }
+
+  public static Path folder(String volume) {
+    assertThat(volume).as("the volume's name").startsWith("pvc-");
+    return state().resolve("volumes").resolve(volume);
   }
 
   static Path state() {
@@ -77,7 +89,8 @@ public final class Lab {
         Objects.requireNonNull(System.getenv("KUBELAB_STATE"), "KUBELAB_STATE is not set"));
   }
 
-  private static void kubelab(String verb, String host) {
-    Command.run(List.of(SCRIPT, verb, host.replace("node-", "")), "").succeeded();
+  private static void kubelab(String verb, String... hosts) {
+    Stream<String> numbers = Stream.of(hosts).map(host -> host.replace("node-", ""));
+    Command.run(Stream.concat(Stream.of(SCRIPT, verb), numbers).toList(), "").succeeded();
   }
 }

@@ -4,7 +4,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mirroredqueue.e2e.broker.Management;
+import io.mirroredqueue.e2e.broker.Wanted;
 import io.mirroredqueue.e2e.cluster.Cluster;
+import io.mirroredqueue.e2e.cluster.Queues;
 import io.mirroredqueue.e2e.cluster.Vhost;
 import io.mirroredqueue.e2e.cluster.Workload;
 import io.mirroredqueue.e2e.kube.Kube;
@@ -18,7 +20,12 @@ import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.suite.Selection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -102,6 +109,55 @@ class MembershipIT {
 
     vhost.cluster().awaitMembers(Wait.ROLLOUT);
     workload.verify();
+  }
+
+  @Test
+  @Tag("dropped-heir")
+  @Tag(Selection.LONG)
+  void aMirrorThatWasDroppedJustBeforeTheOutageInheritsNothing(Bench bench) throws IOException {
+    Lab.required("to cut the power");
+    Cluster cluster = bench.ownCluster().create("rebalance: {enabled: false}").awaitWhole();
+    Vhost vhost = bench.vhost();
+    vhost.policy("all", "pattern: '.*', mode: all, syncMode: manual").awaitReady();
+    Queues dropped = vhost.declareOn("orders-0", "dropped", 1).want(Wanted.everywhere());
+    Queues purged = vhost.declareOn("orders-0", "purged", 1).want(Wanted.everywhere());
+    vhost.declareOn("orders-0", "empty", 1).want(Wanted.everywhere());
+    vhost
+        .declareOn("orders-0", "ranked", 1, Map.of("x-max-priority", 3))
+        .want(Wanted.everywhere())
+        .fill(10);
+    vhost.awaitCopies();
+    Wait.sleep(Wait.ONE_POLL);
+    vhost.amqp().with(channel -> channel.queuePurge(purged.first()));
+    purged.fill(10);
+    dropped.fill(10);
+    var ledgers = new HashMap<Path, byte[]>();
+    for (String pod : List.of("orders-1", "orders-2")) {
+      Path ledger = Lab.folder(cluster.pods().volume(pod)).resolve("mirroredqueue-ledger.json");
+      ledgers.put(ledger, Files.readAllBytes(ledger));
+    }
+    vhost.setPolicyByHand("one", "pattern: '^dropped', priority: 1, definition: {max-length: 99}");
+    dropped.want(Wanted.unmirrored());
+    vhost.awaitCopies();
+    cluster.api().delete(Management.path("policies", vhost.name(), "one"));
+    dropped.want(Wanted.unsynced(3));
+    vhost.awaitCopies();
+    String volume = cluster.pods().volume("orders-0");
+
+    Lab.powerOff(Kube.hosts());
+    Lab.wipe(volume);
+    // As if the power had gone before the agents' next look.
+    for (var ledger : ledgers.entrySet()) {
+      Files.write(ledger.getKey(), ledger.getValue());
+    }
+    Lab.restoreAll();
+
+    Status stalled = cluster.resource().awaitStalled("VolumeLost", Wait.RECOVERY);
+    assertThat(stalled.at("incident/queues")).singleElement().asString().contains(dropped.first());
+    cluster.approve(stalled);
+    cluster.awaitMembers(Wait.RECOVERY);
+    vhost.backlog().writeOff(dropped.first()::equals);
+    vhost.backlog().verify();
   }
 
   @Test
