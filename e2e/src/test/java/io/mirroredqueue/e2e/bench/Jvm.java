@@ -1,5 +1,6 @@
 package io.mirroredqueue.e2e.bench;
 
+import io.mirroredqueue.e2e.run.Command;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,6 +12,13 @@ import java.util.List;
 public record Jvm(ProcessHandle process) {
   public static Jvm operator() {
     return running("operator.jar").get(0);
+  }
+
+  public static Jvm operator(String pod) {
+    return running("operator.jar").stream()
+        .filter(jvm -> jvm.read("environ").contains("POD_NAME=" + pod + "\0"))
+        .findFirst()
+        .orElseThrow();
   }
 
   public static List<Jvm> running(String jar) {
@@ -28,20 +36,29 @@ public record Jvm(ProcessHandle process) {
 
   /** {@code VmRSS} is the resident size now, {@code VmHWM} its peak. */
   public double mebibytes(String field) {
-    try (var lines = Files.lines(Path.of("/proc", Long.toString(process.pid()), "status"))) {
-      return Long.parseLong(
-              lines
-                  .filter(line -> line.startsWith(field))
-                  .findFirst()
-                  .orElseThrow()
-                  .replaceAll("\\D", ""))
-          / 1024.0;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Long.parseLong(
+            read("status")
+                .lines()
+                .filter(line -> line.startsWith(field))
+                .findFirst()
+                .orElseThrow()
+                .replaceAll("\\D", ""))
+        / 1024.0;
+  }
+
+  public void freeze() {
+    Command.run(List.of("kill", "-STOP", Long.toString(process.pid())), "").succeeded();
   }
 
   public Duration cpu() {
     return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  private String read(String file) {
+    try {
+      return Files.readString(Path.of("/proc", Long.toString(process.pid()), file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

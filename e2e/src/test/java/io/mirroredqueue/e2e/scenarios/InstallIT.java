@@ -2,6 +2,7 @@ package io.mirroredqueue.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mirroredqueue.e2e.bench.Jvm;
 import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Turnover;
 import io.mirroredqueue.e2e.cluster.Vhost;
@@ -10,6 +11,7 @@ import io.mirroredqueue.e2e.install.Installation;
 import io.mirroredqueue.e2e.install.Overlay;
 import io.mirroredqueue.e2e.install.Replicas;
 import io.mirroredqueue.e2e.kube.Kube;
+import io.mirroredqueue.e2e.kube.Lab;
 import io.mirroredqueue.e2e.kube.Namespace;
 import io.mirroredqueue.e2e.kube.Operator;
 import io.mirroredqueue.e2e.kube.Pods;
@@ -102,6 +104,7 @@ class InstallIT {
   @Tag("operator-failover")
   @Tag(Selection.LONG)
   void anotherReplicaFinishesTheRoll(Bench bench) {
+    Lab.required("to freeze a process");
     Vhost vhost = bench.vhost();
     Cluster cluster = vhost.cluster();
     Installation.borrow(bench).install(Installation.CHART, "replicas: 2");
@@ -112,6 +115,8 @@ class InstallIT {
     Wait.until(
         "the roll has begun", Wait.REACTION, () -> assertThat(turnover.replaced()).isNotEmpty());
 
+    // Frozen first, so that it cannot release its lease, which then has to expire.
+    Jvm.operator(leader).freeze();
     Operator.NAMESPACE.kubectl("delete", "pod", leader, "--force", "--grace-period=0");
 
     assertThat(turnover.replaced()).as("pods that the first leader took").hasSizeLessThan(3);

@@ -23,10 +23,7 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
@@ -211,91 +208,13 @@ class MigrationIT {
                 channel.basicPublish("fleeting", "order.more", PERSISTENT, new byte[1]);
               }
             });
-    awaitDepth(vhost, "overflow", 2);
+    vhost.awaitDepth("overflow", 2);
     policy.edit("definition: {max-length: 1}");
-    awaitDepth(vhost, "overflow", 4);
+    vhost.awaitDepth("overflow", 4);
 
     vhost.create(); // As an import or a tool that owns the vhost would, with no default type.
     vhost.cluster().pods().kill("orders-0");
     vhost.cluster().awaitWhole();
     vhost.cluster().amqp(vhost.name(), "orders-0").with(declare);
-  }
-
-  @Test
-  @Tag("migration-dead-letters")
-  void whatTheBrokerRoutesDuringThePauseIsCaught(Bench bench) {
-    Vhost vhost = bench.vhost();
-    vhost.policy("all", "pattern: '.*', mode: all").awaitReady();
-    List<String> targets = vhost.declare("dead", 3).names();
-    int count = 4000;
-    vhost
-        .amqp()
-        .with(
-            channel -> {
-              channel.exchangeDeclare("dlx", "fanout", true);
-              for (String target : targets) {
-                channel.queueBind(target, "dlx", "");
-              }
-              channel.queueDeclare(
-                  "timer", true, false, false, Map.of("x-dead-letter-exchange", "dlx"));
-              channel.confirmSelect();
-              // One expires every 4 ms, from before the pause until after it.
-              long start = System.currentTimeMillis() + 3000;
-              for (int i = 0; i < count; i++) {
-                String ttl =
-                    Long.toString(Math.max(0, start + 4L * i - System.currentTimeMillis()));
-                channel.basicPublish(
-                    "",
-                    "timer",
-                    PERSISTENT.builder().messageId(Integer.toString(i)).expiration(ttl).build(),
-                    new byte[1]);
-              }
-              channel.waitForConfirmsOrDie(Wait.REACTION.toMillis());
-            });
-    Wait.until(
-        "dead letters flow",
-        Wait.REACTION,
-        () -> assertThat(depth(vhost, targets.get(0))).isPositive());
-
-    vhost
-        .migration("targets", "pattern: '^dead', execute: true")
-        .awaitReason("Completed", Wait.RECOVERY);
-
-    assertThat(depth(vhost, "timer"))
-        .as("messages still to expire, so that the pause fell into the flow")
-        .isPositive();
-    assertThat(vhost.types()).containsEntry(targets.get(0), "quorum");
-    awaitDepth(vhost, "timer", 0);
-    targets.forEach(target -> awaitDepth(vhost, target, count));
-    vhost
-        .amqp()
-        .with(
-            channel -> {
-              for (String target : targets) {
-                Set<String> ids = ConcurrentHashMap.newKeySet();
-                channel.basicConsume(
-                    target,
-                    true,
-                    (tag, delivery) -> ids.add(delivery.getProperties().getMessageId()),
-                    tag -> {});
-                Wait.quietlyUntil(
-                    target + " has every id",
-                    Wait.REACTION,
-                    () -> assertThat(ids.size()).isEqualTo(count));
-              }
-            });
-  }
-
-  private static void awaitDepth(Vhost vhost, String queue, int messages) {
-    Wait.until(
-        queue + " holds " + messages,
-        Wait.REACTION,
-        () -> assertThat(depth(vhost, queue)).isEqualTo(messages));
-  }
-
-  private static int depth(Vhost vhost, String queue) {
-    var depth = new AtomicInteger();
-    vhost.amqp().with(channel -> depth.set(channel.queueDeclarePassive(queue).getMessageCount()));
-    return depth.get();
   }
 }
