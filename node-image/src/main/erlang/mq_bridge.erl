@@ -26,6 +26,7 @@ listen(Parent) ->
     mq_epmd:init(),
     mq_node:init(),
     mq_fence:start(),
+    mq_links:start(),
     mq_tasks:init(),
     mq_matches:init(),
     Parent ! listening,

@@ -222,12 +222,16 @@ public final class Given {
   }
 
   public Snapshot snapshot() {
-    var running = members.stream().filter(node -> phases.get(node) == Phase.RUNNING).toList();
+    var running = running();
     var views = running.stream().map(node -> view(node, running)).toList();
     return running.isEmpty()
         ? null
         : new Snapshot(
             running.get(0), members, views, vhosts, policies, notes, queues, features, migrations);
+  }
+
+  private List<String> running() {
+    return members.stream().filter(node -> phases.get(node) == Phase.RUNNING).toList();
   }
 
   private NodeView view(String node, List<String> running) {
@@ -261,7 +265,7 @@ public final class Given {
                     "",
                     version,
                     phase == Phase.BLANK ? List.of() : members,
-                    List.of(),
+                    phase == Phase.RUNNING ? running() : List.of(),
                     List.of(),
                     lastInCluster.getOrDefault(node, 0L),
                     features.khepri())));

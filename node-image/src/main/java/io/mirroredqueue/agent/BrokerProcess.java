@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class BrokerProcess {
   private static final String OUR_MODULES = "/opt/mirroredqueue/erlang";
 
+  /** The exit code of mq_links. */
+  private static final int YIELDED = 75;
+
   private final Settings settings;
   private final Path nodeDir;
   private final Consumer<String> onCrash;
@@ -155,7 +158,10 @@ final class BrokerProcess {
     }
     int code = started.onExit().join().exitValue();
     if (started.equals(vm)) {
-      onCrash.accept("RabbitMQ exited with code " + code + errors.summary());
+      onCrash.accept(
+          code == YIELDED
+              ? "RabbitMQ stopped itself, because it lost its link to a node that the others still reach"
+              : "RabbitMQ exited with code " + code + errors.summary());
     }
   }
 }

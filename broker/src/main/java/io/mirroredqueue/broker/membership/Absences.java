@@ -84,9 +84,14 @@ public final class Absences {
       return progress(
           fault.lasting() ? Reason.BootFailed : reason, node + " cannot start: " + fault.message());
     }
-    return agent == null
-        ? progress(reason, "Waiting for " + node + " to start")
-        : ofAgent(facts, agent, reason);
+    if (agent == null) {
+      return progress(
+          reason,
+          pod.ready()
+              ? node + " does not answer the operator"
+              : "Waiting for " + node + " to start");
+    }
+    return ofAgent(facts, agent, reason);
   }
 
   private static Optional<Progress> ofAgent(ClusterFacts facts, NodeStatus agent, Reason reason) {
@@ -102,7 +107,13 @@ public final class Absences {
           progress(
               Reason.WaitingForNodes, node + " has no data in use, and joins once all members run");
       case WAITING ->
-          progress(Reason.WaitingForNodes, node + " waits for " + Wording.some(agent.waitingFor()));
+          progress(
+              Reason.WaitingForNodes,
+              node
+                  + (snapshot != null && snapshot.staying().containsAll(agent.waitingFor())
+                      ? " boots once it reaches "
+                      : " waits for ")
+                  + Wording.some(agent.waitingFor()));
       case PAUSED ->
           progress(
               Reason.WaitingForNodes,

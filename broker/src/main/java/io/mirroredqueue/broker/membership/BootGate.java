@@ -31,7 +31,14 @@ public final class BootGate {
       return closing;
     }
     if (!in(answers, Phase.RUNNING).isEmpty()) {
-      return List.of();
+      // With a link to only some of the running nodes, it would take the others for dead.
+      return peers.stream()
+          .filter(peer -> !answers.containsKey(peer))
+          .filter(
+              peer ->
+                  answers.values().stream()
+                      .anyMatch(other -> other.in(Phase.RUNNING) && other.sees().contains(peer)))
+          .toList();
     }
     var blank = in(answers, Phase.BLANK);
     if (!blank.isEmpty()) {

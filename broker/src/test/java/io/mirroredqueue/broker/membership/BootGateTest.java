@@ -17,6 +17,15 @@ class BootGateTest {
   }
 
   @Test
+  void nodeWaitsForAPeerThatOnlyTheOthersReach() {
+    var answers = Map.of("mq-1", cluster(3).agents().get("mq-1"));
+
+    assertThat(BootGate.waitingFor(Given.names(1, 2), answers, Duration.ofDays(1)))
+        .containsExactly("mq-2");
+    assertThat(waitingFor(cluster(3).absent(2), Duration.ZERO)).isEmpty();
+  }
+
+  @Test
   void coldStartBeginsOnceEveryPeerHasShownItsVolume() {
     assertThat(waitingFor(cluster(3).in(Phase.WAITING, 1, 2), Duration.ZERO)).isEmpty();
     assertThat(waitingFor(cluster(3).in(Phase.WAITING, 1).absent(2), Duration.ZERO))

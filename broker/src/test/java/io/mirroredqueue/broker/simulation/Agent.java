@@ -59,7 +59,7 @@ final class Agent {
         "",
         "3.13.7",
         node.ledger.members(),
-        List.of(),
+        node.running() ? Broker.names(broker.running()) : List.of(),
         List.of(),
         phase == Phase.RUNNING ? 0 : node.lastInCluster,
         false);

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.mirroredqueue.e2e.broker.Rabbitmqctl;
+import io.mirroredqueue.e2e.broker.Wanted;
 import io.mirroredqueue.e2e.cluster.Cluster;
 import io.mirroredqueue.e2e.cluster.Placement;
 import io.mirroredqueue.e2e.cluster.Vhost;
@@ -12,13 +14,16 @@ import io.mirroredqueue.e2e.cluster.Workload;
 import io.mirroredqueue.e2e.kube.Kube;
 import io.mirroredqueue.e2e.kube.Lab;
 import io.mirroredqueue.e2e.kube.Pods;
+import io.mirroredqueue.e2e.kube.Status;
 import io.mirroredqueue.e2e.run.Background;
+import io.mirroredqueue.e2e.run.Options;
 import io.mirroredqueue.e2e.run.Steps;
 import io.mirroredqueue.e2e.run.Stopwatch;
 import io.mirroredqueue.e2e.run.Wait;
 import io.mirroredqueue.e2e.suite.Bench;
 import io.mirroredqueue.e2e.suite.Scenarios;
 import io.mirroredqueue.e2e.suite.Selection;
+import io.mirroredqueue.e2e.traffic.Traffic;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -108,6 +113,62 @@ class NetworkIT {
         });
     Lab.restoreAll();
     workload.verify();
+  }
+
+  /**
+   * Even rounds drop packets silently, and odd ones also reset the link. Option: {@code --rounds}
+   * (2).
+   */
+  @Test
+  @Tag("partial-partition")
+  @Tag(Selection.LONG)
+  void twoNodesThatReachOnlyTheThirdLoseNothing(Bench bench) {
+    Lab.required("to cut a link");
+    Cluster cluster = bench.useUpCluster();
+    Vhost vhost = bench.vhost();
+    new Placement(cluster).spread();
+    List<String> pods = cluster.podNames();
+    Workload workload = Workload.start(vhost);
+    // Each node has clients of its own, so that a side which wrongly carries on confirms messages.
+    List<Traffic> clients =
+        pods.stream()
+            .map(
+                pod ->
+                    vhost.startTraffic(
+                        cluster.amqp(vhost.name(), pod),
+                        vhost.declare("two.through", 3).want(Wanted.synced(2)),
+                        vhost.declare("all.through", 3).want(Wanted.everywhere())))
+            .toList();
+
+    for (int round = 0; round < Options.number("rounds", 2); round++) {
+      vhost.awaitWhole();
+      String one = pods.get(round % 3);
+      String other = pods.get((round + 1) % 3);
+      Lab.sever(Pods.host(cluster.pods().get(one)), Pods.host(cluster.pods().get(other)));
+      if (round % 2 == 1) {
+        // Detached, because the node may be gone before it could answer.
+        new Rabbitmqctl(cluster.pods(), one)
+            .eval("spawn(fun() -> timer:sleep(500), disconnect_node('rabbit@" + other + "') end).");
+      }
+      var clock = new Stopwatch();
+      Wait.until(
+          "one end is out", Wait.RECOVERY, () -> assertThat(cluster.pods().serving()).hasSize(2));
+      List<String> left = cluster.pods().serving();
+      vhost.awaitCopiesOn(left, Wait.RECOVERY);
+      workload.traffic().awaitFlowing();
+      Steps.figure("time until two nodes served every queue", clock);
+      Wait.sleep(Wait.ONE_POLL);
+      Status during = cluster.resource().status();
+      Steps.log("status says: " + during.message());
+      assertThat(during.is("Ready")).as("Ready while the link is cut").isFalse();
+      Lab.restoreAll();
+      vhost.awaitWhole();
+      // A fresh pod, because the kubelet delays each further restart of a container.
+      cluster.pods().delete(left.contains(one) ? other : one);
+    }
+
+    workload.verify();
+    clients.forEach(Traffic::finish);
   }
 
   @Test
