@@ -4,20 +4,15 @@
 -export([boot/0]).
 
 boot() ->
-    mq_code:prepare(),
-    await_signal(os:getenv("MQ_BOOT_SIGNAL")),
     Parent = self(),
     spawn(fun() -> listen(Parent) end),
     receive listening -> ok end,
+    mq_code:prepare(),
     mq_terms:distrust_after_crash(),
     ok = mq_global:during(fun rabbit:boot/0),
     mq_node:booted(),
     mq_copies:keep_marked(),
     mq_migration:watch().
-
-%% A blank node loads its code while it waits to be told which cluster it belongs to.
-await_signal(File) ->
-    filelib:is_regular(File) orelse begin timer:sleep(50), await_signal(File) end.
 
 listen(Parent) ->
     Path = os:getenv("MQ_BRIDGE_SOCKET"),

@@ -81,7 +81,6 @@ final class BrokerNode {
         // A volume that cannot be written to fails here, where status shows why.
         volume.mark(DataVolume.State.BLANK, "");
         Log.say("the volume is empty; waiting for the operator to say whether to found or join");
-        process.warmUp();
       }
       case RETIRED -> stage = new Stage(Phase.RETIRED);
       case MEMBER -> {
@@ -93,14 +92,12 @@ final class BrokerNode {
 
   /** Founds a cluster, or with a seed joins one. Whatever a failed attempt left is erased first. */
   synchronized void begin(@Nullable String seed) throws IOException {
-    boolean retired = stage.phase() == Phase.RETIRED;
-    if (!ended && (stage.phase() == Phase.BLANK || (seed != null && retired))) {
+    if (!ended
+        && (stage.phase() == Phase.BLANK || (seed != null && stage.phase() == Phase.RETIRED))) {
       Log.say(seed == null ? "founding the cluster" : "joining the cluster of " + seed);
       stage = new Stage(Phase.BOOTING);
       database = "";
-      if (retired) {
-        process.stop(BOOTING_STOP);
-      }
+      process.stop(BOOTING_STOP);
       volume.erase();
       process.start(seed);
       threads.execute(() -> confirmMembership(seed != null));

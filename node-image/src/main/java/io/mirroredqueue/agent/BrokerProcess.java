@@ -34,19 +34,8 @@ final class BrokerProcess {
     this.onCrash = onCrash;
   }
 
-  /** Boots the broker, in the VM that {@link #warmUp} has started if there is one. */
   void start(@Nullable String seed) throws IOException {
     BrokerFiles.write(settings, seed);
-    warmUp();
-    Files.createFile(bootSignal());
-  }
-
-  /** Starts a VM that loads the broker's code, and touches nothing until {@link #start}. */
-  void warmUp() throws IOException {
-    if (vm != null) {
-      return;
-    }
-    Files.deleteIfExists(bootSignal());
     var builder =
         new ProcessBuilder("rabbitmq-server")
             .directory(settings.home().toFile())
@@ -65,8 +54,6 @@ final class BrokerProcess {
                 nodeDir.toString(),
                 "MQ_BRIDGE_SOCKET",
                 settings.socket().toString(),
-                "MQ_BOOT_SIGNAL",
-                bootSignal().toString(),
                 // Makes the start script exec the VM, so that our signals reach it.
                 "RUNNING_UNDER_SYSTEMD",
                 "true"));
@@ -100,10 +87,12 @@ final class BrokerProcess {
     if (stopping == null) {
       return;
     }
-    long millis = Files.exists(bootSignal()) ? patience.toMillis() : 0;
     // Through the handle, because Process.destroy also closes the output that we still read.
     stopping.toHandle().destroy();
-    stopping.onExit().completeOnTimeout(stopping, millis, TimeUnit.MILLISECONDS).join();
+    stopping
+        .onExit()
+        .completeOnTimeout(stopping, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
     stopping.destroyForcibly().onExit().join();
   }
 
@@ -141,10 +130,6 @@ final class BrokerProcess {
     if (builder.start().onExit().join().exitValue() != 0) {
       throw new IOException("promoting mirrors in the stopped database failed; see the pod's log");
     }
-  }
-
-  private Path bootSignal() {
-    return settings.home().resolve("boot");
   }
 
   private void watch(Process started, BootErrors errors) {
