@@ -7,23 +7,16 @@
 -define(MARK, ".mirroredqueue-copy").
 -define(PERIOD, 1000).
 
-%% A purge erases the folder too, and nothing announces it. So many marks are checked each period.
+%% A purge erases the leader's folder too, and nothing announces it. This many marks are checked each period.
 -define(CHECKS, 100).
 
 keep_marked() ->
-    mq_store:has_mirrors() andalso spawn(fun() -> self() ! {look, 0}, loop(none, #{}) end).
+    mq_store:has_mirrors() andalso spawn(fun() -> register(mq_flusher, spawn(fun flusher/0)), loop(0, none, #{}) end).
 
-loop(Revision, Copies) ->
-    receive
-        {look, Turn} ->
-            {Now, Found} = try look(Turn, Revision, Copies) catch _:_NotRunning -> {none, #{}} end,
-            erlang:send_after(?PERIOD, self(), {look, Turn + 1}),
-            loop(Now, Found);
-        {written, File} ->
-            %% Here and not in the queue's process, which has clients to serve.
-            catch flush(File),
-            loop(Revision, Copies)
-    end.
+loop(Turn, Revision, Copies) ->
+    {Now, Found} = try look(Turn, Revision, Copies) catch _:_NotRunning -> {none, #{}} end,
+    timer:sleep(?PERIOD),
+    loop(Turn + 1, Now, Found).
 
 look(Turn, Revision, Known) ->
     true = lists:member(rabbit_boot_state:get(), [ready, stopping]),
@@ -53,14 +46,17 @@ file(Q) ->
 
 %% In the copy's own process, so that the mark cannot land in the folder of its successor.
 mark(Pid, {File, Name}) ->
-    Keeper = self(),
-    rabbit_amqqueue:run_backing_queue(Pid, rabbit_variable_queue,
-                                      fun(_, State) ->
-                                              _ = filelib:ensure_dir(File),
-                                              _ = file:write_file(File, rabbit_json:encode(mq_names:queue_id(Name)), [raw]),
-                                              Keeper ! {written, File},
-                                              State
-                                      end).
+    rabbit_amqqueue:run_backing_queue(Pid, rabbit_variable_queue, fun(_, State) -> catch write(File, Name), State end).
+
+write(File, Name) ->
+    ok = filelib:ensure_dir(File),
+    ok = file:write_file(File, rabbit_json:encode(mq_names:queue_id(Name)), [raw]),
+    mq_flusher ! File.
+
+%% Not in the queue's process, which has clients to serve.
+flusher() ->
+    receive File -> catch flush(File) end,
+    flusher().
 
 flush(File) ->
     {ok, Handle} = file:open(File, [read, raw]),

@@ -1,6 +1,6 @@
 %% This node's own state. Nothing here calls a peer, so it answers whatever the network does.
 -module(mq_node).
--export([init/0, booted/0, set/2, local/0, view/1, members/0, sees/0, connected/0, stopping/0,
+-export([init/0, booted/0, set/2, local/0, view/1, members/0, sees/0, connected/0, sharing/0, stopping/0,
          is_majority/1, in_majority/0, serving/0, bytes/1, shut_clients_out/0, close_clients/0, administrator/2]).
 
 %% A sync blocks its queue for about a second at these sizes.
@@ -59,7 +59,9 @@ connected() -> [Node || Node <- members(), lists:member(Node, [node() | nodes()]
 is_majority(Some) -> 2 * length(Some) > length(members()).
 
 %% Only a shared database counts: after a partition the links come back without it.
-in_majority() -> is_majority([Node || Node <- connected(), lists:member(Node, sees())]).
+sharing() -> [Node || Node <- connected(), lists:member(Node, sees())].
+
+in_majority() -> is_majority(sharing()).
 
 serving() -> rabbit_boot_state:get() =:= ready andalso in_majority().
 

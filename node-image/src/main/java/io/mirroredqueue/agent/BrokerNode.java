@@ -255,6 +255,9 @@ final class BrokerNode {
     var start = Instant.now();
     for (var gate = Optional.of(first); gate.isPresent(); Pause.of(TICK)) {
       var answers = agents.statuses(peers);
+      if (BootGate.anyRunning(answers)) {
+        start = Instant.now();
+      }
       gate =
           passOrWait(
               gate.get(),

@@ -35,7 +35,7 @@ final class Peers {
     var kept = new HashMap<String, Set<QueueId>>();
     for (var holder : ledger.holdersBesides(lost)) {
       try {
-        kept.put(holder, agent(holder).copies());
+        kept.put(holder, agent(holder).copies().orElseGet(() -> ledger.copiesOn(holder)));
       } catch (IOException e) {
         throw new IOException(holder + " did not list its copies: " + e.getMessage(), e);
       }

@@ -23,6 +23,7 @@ public final class BootGate {
    *
    * @param peers the other members
    * @param answers those of their agents that answered
+   * @param waited since {@link #anyRunning} last held
    */
   public static List<String> waitingFor(
       List<String> peers, Map<String, NodeStatus> answers, Duration waited) {
@@ -30,7 +31,7 @@ public final class BootGate {
     if (!closing.isEmpty()) {
       return closing;
     }
-    if (!in(answers, Phase.RUNNING).isEmpty()) {
+    if (anyRunning(answers)) {
       // With a link to only some of the running nodes, it would take the others for dead.
       return peers.stream()
           .filter(peer -> !answers.containsKey(peer))
@@ -48,6 +49,10 @@ public final class BootGate {
         waited.compareTo(PATIENCE) >= 0
             && NodeNames.isMajority(answers.size() + 1, peers.size() + 1);
     return givenUp ? List.of() : peers.stream().filter(peer -> !answers.containsKey(peer)).toList();
+  }
+
+  public static boolean anyRunning(Map<String, NodeStatus> answers) {
+    return !in(answers, Phase.RUNNING).isEmpty();
   }
 
   /** Khepri has no mirrors to erase, and needs only a majority of nodes with their data. */

@@ -97,10 +97,12 @@ public final class AgentClient {
         .collect(Collectors.toMap(Depth::queue, Depth::messages));
   }
 
-  /** The full copies on the node's volume. Its broker need not run. */
-  public Set<QueueId> copies() throws IOException {
-    var reply = call("GET", COPIES, "", null, Duration.ofSeconds(30));
-    return Set.of(Json.MAPPER.readValue(reply.body(), QueueId[].class));
+  /** The full copies on the node's volume, unless its image keeps no marks. No broker need run. */
+  public Optional<Set<QueueId>> copies() throws IOException {
+    var reply = exchange("GET", COPIES, "", null, Duration.ofSeconds(30));
+    return reply.status() == HttpURLConnection.HTTP_NOT_FOUND
+        ? Optional.empty()
+        : Optional.of(Set.of(Json.MAPPER.readValue(accepted(reply).body(), QueueId[].class)));
   }
 
   public void send(Command command) throws IOException {
@@ -110,14 +112,22 @@ public final class AgentClient {
   private Http.Reply call(
       String method, String path, String etag, @Nullable Object body, Duration timeout)
       throws IOException {
-    var reply =
-        Http.send(
-            method,
-            Endpoint.plain(base),
-            path,
-            Map.of("Authorization", authorization, "If-None-Match", etag),
-            body,
-            timeout);
+    return accepted(exchange(method, path, etag, body, timeout));
+  }
+
+  private Http.Reply exchange(
+      String method, String path, String etag, @Nullable Object body, Duration timeout)
+      throws IOException {
+    return Http.send(
+        method,
+        Endpoint.plain(base),
+        path,
+        Map.of("Authorization", authorization, "If-None-Match", etag),
+        body,
+        timeout);
+  }
+
+  private static Http.Reply accepted(Http.Reply reply) throws IOException {
     if (reply.status() >= 400) {
       throw new IOException("the agent answered " + reply.status() + ": " + reply.text());
     }

@@ -187,6 +187,9 @@ final class Agent {
         .filter(
             peer -> peers.contains(peer.node.name) && peer.node.agentUp && node.reaches(peer.node))
         .forEach(peer -> answers.put(peer.node.name, peer.status()));
+    if (BootGate.anyRunning(answers)) {
+      gateSince = clock.now;
+    }
     if (BootGate.waitingFor(peers, answers, Clock.TICK.multipliedBy(clock.now - gateSince))
         .isEmpty()) {
       broker.start(node);

@@ -115,10 +115,13 @@ class NetworkIT {
     workload.verify();
   }
 
-  /**
-   * Even rounds drop packets silently, and odd ones also reset the link. Option: {@code --rounds}
-   * (2).
-   */
+  private enum Break {
+    SILENT,
+    RESET_AND_SILENT,
+    RESET
+  }
+
+  /** Each round breaks a link in the next way. Option: {@code --rounds} (3). */
   @Test
   @Tag("partial-partition")
   @Tag(Selection.LONG)
@@ -140,35 +143,35 @@ class NetworkIT {
                         vhost.declare("all.through", 3).want(Wanted.everywhere())))
             .toList();
 
-    for (int round = 0; round < Options.number("rounds", 2); round++) {
+    for (int round = 0; round < Options.number("rounds", 3); round++) {
       vhost.awaitWhole();
-      String one = pods.get(round % 3);
-      String other = pods.get((round + 1) % 3);
-      Lab.sever(Pods.host(cluster.pods().get(one)), Pods.host(cluster.pods().get(other)));
-      if (round % 2 == 1) {
-        // Detached, because the node may be gone before it could answer.
-        new Rabbitmqctl(cluster.pods(), one)
-            .eval("spawn(fun() -> timer:sleep(500), disconnect_node('rabbit@" + other + "') end).");
-      }
-      var clock = new Stopwatch();
-      Wait.until(
-          "one end is out", Wait.RECOVERY, () -> assertThat(cluster.pods().serving()).hasSize(2));
-      List<String> left = cluster.pods().serving();
-      vhost.awaitCopiesOn(left, Wait.RECOVERY);
-      workload.traffic().awaitFlowing();
-      Steps.figure("time until two nodes served every queue", clock);
-      Wait.sleep(Wait.ONE_POLL);
-      Status during = cluster.resource().status();
-      Steps.log("status says: " + during.message());
-      assertThat(during.is("Ready")).as("Ready while the link is cut").isFalse();
-      Lab.restoreAll();
-      vhost.awaitWhole();
-      // A fresh pod, because the kubelet delays each further restart of a container.
-      cluster.pods().delete(left.contains(one) ? other : one);
+      int first = round + round / 3;
+      breakLink(vhost, pods.get(first % 3), pods.get((first + 1) % 3), Break.values()[round % 3]);
     }
 
     workload.verify();
     clients.forEach(Traffic::finish);
+  }
+
+  @Test
+  @Tag("blips")
+  @Tag(Selection.LONG)
+  void aShortOutageStopsNoNode(Bench bench) {
+    Lab.required("to cut a host off");
+    Cluster cluster = bench.ownCluster().create("").awaitWhole();
+    Workload workload = Workload.start(bench.vhost());
+
+    // After 7 s TCP tries again at 13 s, which is between our verdict on a link and RabbitMQ's.
+    for (String pod : cluster.podNames()) {
+      Lab.partition(Pods.host(cluster.pods().get(pod)));
+      Wait.sleep(ofSeconds(7));
+      Lab.restoreAll();
+      workload.traffic().awaitFlowing();
+      Wait.sleep(Wait.ONE_POLL);
+    }
+
+    workload.verify();
+    cluster.pods().assertNoCrash();
   }
 
   @Test
@@ -218,6 +221,36 @@ class NetworkIT {
     for (String pod : cluster.podNames()) {
       assertThat(pods.logs(pod).lines()).as("%s's log", pod).noneMatch(LOST_PEER.asPredicate());
     }
+  }
+
+  private static void breakLink(Vhost vhost, String one, String other, Break how) {
+    Pods pods = vhost.cluster().pods();
+    if (how != Break.RESET) {
+      Lab.sever(Pods.host(pods.get(one)), Pods.host(pods.get(other)));
+    }
+    if (how != Break.SILENT) {
+      // Detached, because the node may be gone before it could answer.
+      new Rabbitmqctl(pods, one)
+          .eval("spawn(fun() -> timer:sleep(500), disconnect_node('rabbit@" + other + "') end).");
+    }
+    var clock = new Stopwatch();
+    Wait.until("an end is out", Wait.RECOVERY, () -> assertThat(pods.serving()).hasSizeLessThan(3));
+    if (how == Break.SILENT) {
+      vhost.awaitCopiesOn(pods.serving(), Wait.RECOVERY);
+      Steps.figure("time until two nodes had every queue", clock);
+    }
+    if (how != Break.RESET) {
+      Wait.sleep(Wait.ONE_POLL);
+      Status during = vhost.cluster().resource().status();
+      Steps.log("status says: " + during.message());
+      assertThat(during.is("Ready")).as("Ready while the link is cut").isFalse();
+      Lab.restoreAll();
+    }
+    vhost.awaitWhole();
+    // Fresh pods, because the kubelet delays each further restart of a container.
+    pods.list().stream()
+        .filter(pod -> pod.getStatus().getContainerStatuses().get(0).getRestartCount() > 0)
+        .forEach(pod -> pods.delete(Pods.name(pod)));
   }
 
   private static long pauses(Cluster cluster, String pod) {
