@@ -95,6 +95,12 @@ class ScaleBenchIT {
             / 1000.0);
     plan.delete();
 
+    // The broker replaces a few empty mirrors before anything can show them missing. These it
+    // cannot.
+    policies.get(0).edit("count: 3");
+    policies.get(0).awaitReady(Wait.RECOVERY);
+    cluster.resource().awaitReady(Wait.RECOVERY);
+    Wait.sleep(Wait.ONE_POLL.multipliedBy(2));
     results.add(
         "A lost pod's mirrors in kubectl get, s",
         subject,

@@ -1,6 +1,5 @@
 package io.mirroredqueue.operator.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
@@ -33,7 +32,8 @@ final class Children {
   /** An admission policy may be mended without any change on our side. */
   private static final Duration RETRY_REFUSED = Duration.ofMinutes(1);
 
-  private record Written(HasMetadata desired, JsonNode spec) {}
+  /** Digests, because the objects would be a second and third copy of the cache. */
+  private record Written(String desired, String spec) {}
 
   private record Refused(HasMetadata desired, String message, Instant at) {}
 
@@ -62,7 +62,7 @@ final class Children {
     try {
       var resource = cached.client().resource(merged(cached.client(), desired, found));
       var result = found == null ? resource.create() : resource.update();
-      written.put(key(desired), new Written(desired, spec(result)));
+      written.put(key(desired), new Written(Json.digest(desired), spec(result)));
       return result;
     } catch (KubernetesClientException e) {
       if (e.getCode() != UNPROCESSABLE) {
@@ -103,7 +103,7 @@ final class Children {
     var wanted = desired.getMetadata();
     var meta = actual.getMetadata();
     return last != null
-        && last.desired().equals(desired)
+        && last.desired().equals(Json.digest(desired))
         && last.spec().equals(spec(actual))
         && meta.getLabels().entrySet().containsAll(wanted.getLabels().entrySet())
         && meta.getAnnotations().entrySet().containsAll(wanted.getAnnotations().entrySet())
@@ -144,8 +144,9 @@ final class Children {
     }
   }
 
-  private static JsonNode spec(HasMetadata object) {
-    return Json.MAPPER.valueToTree(object).path(object instanceof Secret ? "data" : "spec");
+  private static String spec(HasMetadata object) {
+    return Json.digest(
+        Json.MAPPER.valueToTree(object).path(object instanceof Secret ? "data" : "spec"));
   }
 
   private static String key(HasMetadata object) {
