@@ -21,6 +21,7 @@ loop(Turn, Revision, Copies) ->
 look(Turn, Revision, Known) ->
     true = lists:member(rabbit_boot_state:get(), [ready, stopping]),
     Now = mq_store:revision(),
+    %% A copy that stops changes the revision, so this is also when it may have left a note.
     Copies = if Now =:= Revision -> Known; true -> mq_terms:withdraw(), full_copies(Known) end,
     Turns = 1 + map_size(Copies) div ?CHECKS,
     [mark(Pid, Copy) || {Pid, {File, _} = Copy} <- maps:to_list(Copies),
